@@ -1,0 +1,18 @@
+/** How everything that ships is bundled. Split, so that a run loads only the chunks that it uses. */
+export const bundleOptions = {
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  legalComments: 'none',
+  chunkNames: 'chunks/[name]-[hash]',
+  // Keeps the output the same when node_modules is a link.
+  preserveSymlinks: true,
+  // Bundled CommonJS packages call require() for Node's own modules.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+};
