@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { conclude } from '../model/causes.js';
+import { REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../model/report.js';
+import { jobLabels, splitByJob } from './merge-jobs.js';
+
+const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compare(a, b)));
+}
+
+/** Leaves out what a merged report keeps only for the whole, so that a job is recognised inside one. */
+function contentKey({ run, tests, versions, facts, failures, incomplete }: Report): string {
+  const content = JSON.stringify([run, tests, versions, facts, failures, incomplete], withSortedKeys);
+  return `${run?.job ?? ''}\0${createHash('sha256').update(content).digest('hex')}`;
+}
+
+/** Every report of a job's latest attempt stays: a job may triage twice, and neither result may hide the other. */
+function latestAttempts(reports: readonly Report[]): Report[] {
+  const jobOf = (run: Run): string => JSON.stringify([run.id, run.workflow, run.job]);
+  const latest = new Map<string, number>();
+  for (const { run } of reports) {
+    if (run) latest.set(jobOf(run), Math.max(run.attempt, latest.get(jobOf(run)) ?? 0));
+  }
+  return reports.filter(({ run }) => !run || run.attempt === latest.get(jobOf(run)));
+}
+
+function distinct(reports: readonly Report[]): Report[] {
+  const byContent = new Map(reports.map((report) => [contentKey(report), report]));
+  return [...byContent].sort(([a], [b]) => compare(a, b)).map(([, report]) => report);
+}
+
+function sharedPairs(all: readonly Record<string, string>[]): Record<string, string> {
+  return Object.fromEntries(Object.entries(all[0] ?? {}).filter(([key, value]) => all.every((o) => o[key] === value)));
+}
+
+function sumTests(reports: readonly Report[]): TestCounts {
+  const sum = (field: keyof TestCounts): number => reports.reduce((total, { tests }) => total + tests[field], 0);
+  return { total: sum('total'), failed: sum('failed'), skipped: sum('skipped'), flaky: sum('flaky') };
+}
+
+/** The run that all jobs belong to, if there is one. */
+function sharedRun(reports: readonly Report[]): Run | null {
+  const runs = reports.flatMap(({ run }) => run ?? []);
+  const [last] = runs.sort((a, b) => b.attempt - a.attempt || Date.parse(b.time) - Date.parse(a.time));
+  if (!last || runs.some((run) => run.id !== last.id)) return null;
+  const { jobId: _, ...run } = last;
+  return { ...run, job: 'all jobs', host: null };
+}
+
+/** Only a job that failed reads issues, so the others say nothing of how well they were read. */
+function leastIssuesRead(reports: readonly Report[]): Report['issuesRead'] {
+  const reads = reports.filter(({ failures }) => failures.length > 0).map(({ issuesRead }) => issuesRead);
+  const counts = reads.flatMap((read) => read?.count ?? []);
+  if (counts.length === 0) return null;
+  return { count: Math.min(...counts), complete: reads.every((read) => read?.complete) };
+}
+
+/** One report for the latest attempt of each job. Order and repetition change nothing; merged reports merge again. */
+export function mergeReports(reports: readonly Report[]): Report {
+  const current = latestAttempts(reports.flatMap(splitByJob));
+  const jobs = distinct(current);
+  const labels = jobLabels(jobs);
+  const failures = jobs.flatMap((job, at) => job.failures.map((failure) => ({ ...failure, job: labels[at] })));
+  const incomplete = jobs.flatMap((job, at) => job.incomplete.map((gap) => ({ ...gap, job: labels[at] })));
+  const digests = new Set(current.map(({ rulesDigest }) => rulesDigest));
+  const { ok, worthRerun } = conclude(failures, incomplete);
+  return {
+    schemaVersion: REPORT_SCHEMA_VERSION,
+    ok,
+    run: sharedRun(jobs),
+    versions: sharedPairs(jobs.map(({ versions }) => versions)),
+    facts: sharedPairs(jobs.map(({ facts }) => facts)),
+    tests: sumTests(jobs),
+    failures,
+    incomplete,
+    worthRerun,
+    rulesDigest: digests.size === 1 ? ([...digests][0] ?? null) : null,
+    issuesRead: leastIssuesRead(current),
+    warnings: [...new Set(current.flatMap(({ warnings }) => warnings))].sort(),
+    jobs: jobs.map(({ run, ok, tests, versions, facts }) => ({ run, ok, tests, versions, facts })),
+  };
+}
