@@ -1,0 +1,139 @@
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { codeOf, messageOf, UsageError } from '../model/errors.js';
+import type { Logger } from '../model/logger.js';
+import { count } from '../model/text.js';
+import type { JobRecord } from './record.js';
+import { decodeSegment, encodeSegment, type Segment } from './segment.js';
+import { listSegments, removeAbandonedWrites, writeSegment } from './store-files.js';
+
+/** With more files than this, the small ones are merged. */
+const MAX_SEGMENTS = 32;
+/** A file this large is left as it is, so that merging never rewrites the whole of a large store. */
+const SETTLED_SEGMENT_BYTES = 32 * 2 ** 20;
+
+/**
+ * A folder of files that never change once written. A change adds a file, and a merge adds one before it removes any,
+ * so a process that is killed, or two that run at once, can leave a record twice but never lose one.
+ */
+export class HistoryStore {
+  private readonly byId = new Map<string, JobRecord>();
+  private readonly artifacts = new Set<string>();
+  private readonly synced = new Map<string, number>();
+  /** The files that may be merged, with what each holds. */
+  private readonly small = new Map<string, Segment>();
+  private readonly damaged = new Set<string>();
+
+  private constructor(readonly dir: string) {}
+
+  static open(dir: string, log: Logger): HistoryStore {
+    const store = new HistoryStore(dir);
+    store.load(log, false);
+    return store;
+  }
+
+  /** Only the records with a failure, which is much quicker than `open`. */
+  static readFailed(dir: string, log: Logger): JobRecord[] {
+    const store = new HistoryStore(dir);
+    store.load(log, true);
+    return store.records;
+  }
+
+  get records(): JobRecord[] {
+    return [...this.byId.values()];
+  }
+
+  get contents(): Segment {
+    return { records: this.records, artifacts: [...this.artifacts], syncedUpTo: Object.fromEntries(this.synced) };
+  }
+
+  hasRead(artifact: string): boolean {
+    return this.artifacts.has(artifact);
+  }
+
+  /** After damage nothing counts as complete, so that a sync finds what was lost. */
+  syncedUpTo(source: string): number | null {
+    return this.damaged.size ? null : (this.synced.get(source) ?? null);
+  }
+
+  /** Writes what is new in one step, and gives the records that were. */
+  add({ records = [], artifacts = [], syncedUpTo = {} }: Partial<Segment>): JobRecord[] {
+    const fresh: Segment = {
+      records: [...new Map(records.filter(({ id }) => !this.byId.has(id)).map((r) => [r.id, r])).values()],
+      artifacts: artifacts.filter((artifact) => !this.artifacts.has(artifact)),
+      syncedUpTo: Object.fromEntries(
+        Object.entries(syncedUpTo).filter(([source, time]) => time > (this.synced.get(source) ?? 0)),
+      ),
+    };
+    if (fresh.records.length || fresh.artifacts.length || Object.keys(fresh.syncedUpTo).length) {
+      this.write(fresh);
+      if (this.small.size > MAX_SEGMENTS) this.mergeSmall();
+      removeAbandonedWrites(this.dir);
+    }
+    return fresh.records;
+  }
+
+  /** Rewrites what is left of damaged files, and keeps the originals beside them as `*.damaged`. */
+  setDamageAside(): void {
+    if (this.damaged.size) this.mergeSmall();
+  }
+
+  private load(log: Logger, failedOnly: boolean): void {
+    const tried = new Set<string>();
+    // Another process may merge files while they are being read; the merged file then shows in the next listing.
+    for (let paths = listSegments(this.dir); paths.length; paths = listSegments(this.dir)) {
+      const unread = paths.filter((path) => !tried.has(path));
+      if (!unread.length) return;
+      for (const path of unread) {
+        tried.add(path);
+        const bytes = readIfThere(path);
+        if (!bytes) continue;
+        const segment = decodeSegment(bytes, path, { failedOnly });
+        this.take(path, segment, segment.damaged ? 0 : bytes.length);
+        if (!segment.damaged) continue;
+        this.damaged.add(path);
+        log.warning(
+          `${path}: skipped ${count(segment.damaged, 'damaged line')}. The rest was read; \`history sync\` fetches lost reports again while their artifacts last.`,
+        );
+      }
+    }
+  }
+
+  private write(segment: Segment): void {
+    const bytes = encodeSegment(segment);
+    this.take(writeSegment(this.dir, bytes), segment, bytes.length);
+  }
+
+  private take(path: string, segment: Segment, size: number): void {
+    for (const record of segment.records) if (!this.byId.has(record.id)) this.byId.set(record.id, record);
+    for (const artifact of segment.artifacts) this.artifacts.add(artifact);
+    for (const [source, time] of Object.entries(segment.syncedUpTo)) {
+      this.synced.set(source, Math.max(time, this.synced.get(source) ?? 0));
+    }
+    if (size < SETTLED_SEGMENT_BYTES) this.small.set(path, segment);
+  }
+
+  private mergeSmall(): void {
+    const paths = [...this.small.keys()];
+    const parts = [...this.small.values()];
+    const ids = new Set(parts.flatMap(({ records }) => records.map(({ id }) => id)));
+    this.small.clear();
+    this.write({
+      records: [...ids].flatMap((id) => this.byId.get(id) ?? []),
+      artifacts: [...new Set(parts.flatMap(({ artifacts }) => artifacts))],
+      syncedUpTo: Object.fromEntries(this.synced),
+    });
+    for (const path of paths) {
+      if (this.damaged.delete(path) && existsSync(path)) renameSync(path, `${path}.damaged`);
+      else rmSync(path, { force: true });
+    }
+  }
+}
+
+function readIfThere(path: string): Buffer | null {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw new UsageError(`Cannot read ${path} of the history store: ${messageOf(error)}. Mend or remove that file.`);
+  }
+}
