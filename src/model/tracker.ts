@@ -65,6 +65,9 @@ export interface CommentThread {
   list(): Promise<Comment[]>;
   /** Never repeated blindly: when the answer is lost it throws, and the caller lists to see what happened. */
   create(body: string): Promise<Comment>;
+  /** One comment, at the cost of one request. Null if it is gone. */
+  read?(id: number): Promise<Comment | null>;
+  /** Never repeated either: by then the body may be stale. */
   edit(id: number, body: string): Promise<void>;
   remove(id: number): Promise<void>;
   /** Where a thread can be marked as settled. */
