@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { type Place, placeKey } from './frames.js';
+import type { Traits } from './traits.js';
+
+// Issues and rules store fingerprints, so nothing that feeds this hash may change without a new version.
+const VERSION = 'v1';
+const CALLERS_THAT_COUNT = 2;
+/** With fewer words of its own, a message that has no stack could come from anywhere. */
+const TELLING_WORDS = 3;
+
+/** Where the failure is: the innermost function and its caller, not counting guards, and never the test that got there. */
+export function origin({ places }: Traits): Place[] {
+  if (places[0]?.inTest) return places.slice(0, 1);
+  const chosen: Place[] = [];
+  let counted = 0;
+  for (const place of places) {
+    if (place.inTest || counted === CALLERS_THAT_COUNT) break;
+    chosen.push(place);
+    if (!place.guard) counted++;
+  }
+  return chosen;
+}
+
+/** Whether the traits say too little of the cause to mean the same thing in another test. */
+export function boundToTest({ kind, type, places, ownWords, statement }: Traits): boolean {
+  const [innermost] = places;
+  if (kind === 'timeout') return true;
+  if (!innermost) return kind === 'assertion' || !type || ownWords.length < TELLING_WORDS;
+  if (kind === 'assertion') return innermost.inTest || (ownWords.length === 0 && !statement);
+  if (kind === 'crash') return false;
+  return innermost.inTest ? !innermost.name || ownWords.length === 0 : !type && ownWords.length === 0;
+}
+
+/** Nothing tells this failure from others like it: a failed step with no output, a crash without symbols. */
+export function isVague({ test, places, ownWords }: Traits): boolean {
+  return !test && places.length === 0 && ownWords.length === 0;
+}
+
+/** Whether only a line number tells the failing statement from its neighbours. */
+export function lacksStatement(traits: Traits): boolean {
+  const { kind, statement, ownWords, expected, places, type } = traits;
+  if (statement || places.length === 0 || type === 'hang' || !/^[01]?$/.test(expected)) return false;
+  return kind === 'timeout' ? places[0]?.inTest === true : ownWords.length === 0 || kind === 'crash';
+}
+
+export function fingerprintOf(traits: Traits): string {
+  const { type, gist, codes, expected, statement, callStatement, test, binary } = traits;
+  const places = origin(traits);
+  const bound = test && boundToTest(traits);
+  const parts = [
+    type,
+    gist,
+    codes.join(),
+    expected,
+    statement,
+    places.length > 0 ? places.map(placeKey).join() : binary,
+    bound ? `${test.suite}.${test.name}/${traits.ownWords.length > 0 ? '' : test.subtest}` : '',
+    bound ? callStatement : '',
+  ];
+  return `${VERSION}:${createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 16)}`;
+}

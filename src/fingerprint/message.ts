@@ -1,0 +1,73 @@
+import { escapeRegExp } from '../model/text.js';
+import { maskNoise, NOISE } from './noise.js';
+import { isStock, wordsOf } from './vocabulary.js';
+
+const MAX_MESSAGE_LENGTH = 8000;
+const MAX_KEY_LINES = 6;
+const MAX_GIST_LENGTH = 400;
+
+const TYPE_PREFIX =
+  /^((?:[\w$]+(?:\.|::))*[\w$]*(?:Error|Exception|Failure|Failed|Throwable)[\w$]*)(?: \[\w+\])?(?: ?: ?|$)/;
+const LOCATION_PREFIX = /^(?:[A-Za-z]:)?[^\s:]+\.\w{1,5}(?::\d+){1,2}(?::\s*|$)(?:Failure$|error: )?/;
+/** glibc puts the program, the place and the function's signature before an assertion. */
+const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
+/** Lines that explain or locate a failure, and differ with the runner's verbosity. */
+const COMMENTARY =
+  /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|Failed$|Failure\/Error:|\[signal |\S+:\d+$)/;
+const VALUE_LINE = /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error)\b[\w ]{0,12}:/i;
+const EXPECTED_NUMBER = /\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
+
+export interface MessageReading {
+  /** The exception's class, if the message begins with one. */
+  type: string | null;
+  /** The lines that state the failure, as printed. */
+  lines: string[];
+}
+
+/** Parameters are masked only where they stand as values, since the same word may be part of the sentence. */
+export function maskParameters(text: string, parameters: string): string {
+  const values = parameters
+    .match(/[A-Za-z][\w.]+/g)
+    ?.filter((value) => text.includes(value) && !isStock(value.toLowerCase()));
+  if (!values?.length) return text;
+  return text.replace(new RegExp(`(?<=['"<[=])(?:${values.map(escapeRegExp).join('|')})(?![\\w.])`, 'g'), NOISE);
+}
+
+/** Picks the lines that state a failure: the first, and more until one says something of its own. */
+export function readMessage(message: string, printedType: string | null): MessageReading {
+  const lines: string[] = [];
+  let type: string | null = null;
+  let wantsMore = true;
+  for (const raw of message.slice(0, MAX_MESSAGE_LENGTH).split('\n')) {
+    let line = raw.trim().replace(/^E {2,}/, '');
+    if (lines.length === 0) {
+      line = line
+        .replace(BEFORE_C_ASSERTION, '')
+        .replace(LOCATION_PREFIX, '')
+        .replace(/^panic: | \[recovered.*\]$/g, '');
+      const named = TYPE_PREFIX.exec(line);
+      if (named && !type) {
+        type = named[1] ?? null;
+        line = line.slice(named[0].length);
+      } else if (printedType && line.startsWith(`${printedType}:`)) line = line.slice(printedType.length + 1).trim();
+    }
+    if (!line || (COMMENTARY.test(line) && (lines.length > 0 || !/^[-+?] |^at /.test(line)))) continue;
+    if (!wantsMore && !VALUE_LINE.test(line)) break;
+    if (lines.push(line) === MAX_KEY_LINES) break;
+    wantsMore = line.endsWith(':') || (wantsMore && wordsOf(line).every(isStock));
+  }
+  return { type, lines };
+}
+
+/** What a message says once its noise is masked. */
+export function gistOf(lines: readonly string[], masks: readonly RegExp[]): string {
+  return lines
+    .map((line) => maskNoise(line, masks))
+    .join(' ')
+    .slice(0, MAX_GIST_LENGTH);
+}
+
+/** The literal that an assertion expected: unlike the value that it got, it is written in the source. */
+export function expectedNumber(text: string): string {
+  return EXPECTED_NUMBER.exec(text)?.[1] ?? '';
+}

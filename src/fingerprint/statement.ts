@@ -1,0 +1,82 @@
+import type { Frame } from '../model/frame.js';
+import { baseName } from '../model/text.js';
+
+// Line numbers move, so two failing statements in one function are told apart by their text.
+
+/** The lines of the checked-out file that a frame is in, or null if there is none. */
+export type SourceLines = (frame: Frame) => readonly string[] | null;
+
+const MAX_STATEMENT_LENGTH = 300;
+const MAX_CONTINUATION_LINES = 4;
+
+/** Assertions that quote their own expression. */
+const QUOTED_EXPRESSIONS: readonly RegExp[] = [
+  /^Value of: (.+)/m,
+  /^Expected equality of these values:\n *(.+)\n(?: *Which is:.*\n)? *(.+)/m,
+  /^Expected: (\(.+\)), actual:/m,
+  /\bAssertion [`'‘"](.+)['’"] failed/,
+  /\b[aA]ssertion failed: (?![`(])(.+)/,
+  /\bCheck failed: ([^(\n]+)/,
+  /^ *Failure\/Error: (.+)/m,
+  /evaluated to a falsy value:\s+(.+)/,
+];
+
+function normalise(source: string): string {
+  return source
+    .slice(0, MAX_STATEMENT_LENGTH * 4)
+    .replace(/\s(?:\/\/|#) .*/, '')
+    .replace(/\s+/g, '')
+    .replaceAll('"', "'")
+    .slice(0, MAX_STATEMENT_LENGTH);
+}
+
+export function quotedExpression(message: string): string {
+  for (const pattern of QUOTED_EXPRESSIONS) {
+    const match = pattern.exec(message);
+    if (match) return normalise(match.slice(1).join(','));
+  }
+  return '';
+}
+
+function lineAfter(text: string, at: number): string {
+  const start = text.indexOf('\n', at) + 1;
+  const end = text.indexOf('\n', start);
+  return start === 0 ? '' : text.slice(start, end < 0 ? undefined : end);
+}
+
+function pythonStatement(trace: string, file: string, line: number): string {
+  const above = Math.max(trace.lastIndexOf(`${file}", line ${line},`), trace.lastIndexOf(`${file}:${line}: in `));
+  if (above >= 0) {
+    const next = lineAfter(trace, above);
+    return /^\s*(?:File "|E |[\w.]+(?:Error|Exception)\b(?::|$)|\S+:\d+: in )/.test(next) ? '' : next;
+  }
+  // pytest's long style marks the statement, and names the place below it.
+  const below = trace.lastIndexOf(`${file}:${line}:`);
+  const marked = below < 0 ? -1 : `\n${trace}`.lastIndexOf('\n> ', below);
+  return marked < 0 ? '' : lineAfter(`\n${trace}`, marked).slice(1);
+}
+
+/** The source of a frame as the trace prints it: Python, pytest, the code frames of Jest and Vitest, and gdb. */
+export function printedStatement(trace: string, { file, line }: Frame): string {
+  if (!file || !line) return '';
+  if (file.endsWith('.py')) return normalise(pythonStatement(trace, baseName(file), line));
+  if (/\.[cm]?[jt]sx?$/.test(file)) {
+    const at = Math.max(trace.indexOf(` ${line} | `), trace.indexOf(` ${line}| `));
+    return at < 0 ? '' : normalise(trace.slice(trace.indexOf('|', at) + 1).split('\n', 1)[0] ?? '');
+  }
+  const at = trace.indexOf(`${baseName(file)}:${line}\n${line}`);
+  const source = at < 0 ? '' : lineAfter(trace, at).slice(String(line).length);
+  return /^\s/.test(source) && !/No such file|^\s*in \S+$/.test(source) ? normalise(source) : '';
+}
+
+/** The source of a frame in the checkout. A line that only opens a call says nothing, so the next ones join it. */
+export function checkedOutStatement(frame: Frame, sourceLines: SourceLines): string {
+  const lines = frame.line ? sourceLines(frame) : null;
+  const first = (frame.line ?? 0) - 1;
+  let statement = normalise(lines?.[first] ?? '');
+  if (/^(?:\/[/*]|#|\*\s*$)/.test(statement)) return '';
+  for (let next = 1; next <= MAX_CONTINUATION_LINES && /[({]$/.test(statement); next++) {
+    statement += normalise(lines?.[first + next] ?? '');
+  }
+  return statement;
+}

@@ -1,0 +1,37 @@
+// Numbers are noise, except those that name an outcome: status 503 and status 401 are two causes.
+
+const HTTP_STATUS = /^(?:20[0-46]|30[1-478]|40[0-689]|41[0-35]|42[29]|50[0-4])$/;
+const NOT_AN_AMOUNT = '(?![\\w]|[.:,-]\\d| ?(?:[nuµm]?s|sec\\w*|milli\\w*|min\\w*|bytes?|[KMG]i?B)\\b)';
+const AFTER_LABEL = new RegExp(
+  '(?:(?:\\b|_)(?:status(?:_?code)?|(?:exit|error|return|response)_?code|code|errno|winerror|os error|signal|sqlstate|rc|' +
+    `http(?: error|/[\\d.]+)?|exited(?: with)?|exit value)(?: (?:was|is|of))?[ :=('"<[]{1,4}|\\berror[ =])(-?\\d{1,5})${NOT_AN_AMOUNT}`,
+  'gi',
+);
+const WITH_PHRASE =
+  /(?<![\w.:-])([45]\d\d)[ :(-]{1,3}(?:Bad|Unauth|Forbid|Not |Conflict|Gone|Too Many|Internal|Service|Gateway|Client|Server|Request|Method|Unproc)/gi;
+const ANSWERED = new RegExp(
+  `\\b(?:returned|respon\\w+|replied|answered)(?: with| an?)?:? ([45]\\d\\d)${NOT_AN_AMOUNT}`,
+  'gi',
+);
+const NUMBER = /(?<![\w.:/-])\d+(?![\w/]|[.:]\d)/g;
+const COMPARISON = /expect|assert|want|actual|got|[!=]=|equal/i;
+
+/** The statuses, exit codes and error numbers in a message, sorted. `statement` is the failing line of source. */
+export function statusCodes(message: string, statement: string): string[] {
+  if (!/\d/.test(message)) return [];
+  const codes = new Set<string>();
+  for (const pattern of [AFTER_LABEL, WITH_PHRASE, ANSWERED]) {
+    for (const match of message.matchAll(pattern)) codes.add(match[1] ?? '');
+  }
+  if (COMPARISON.test(message)) {
+    const numbers = [...new Set(message.match(NUMBER))];
+    const statuses = numbers.filter((number) => HTTP_STATUS.test(number));
+    const aboutCodes = /status|(?:exit|return|error)_?code|errno/i.test(`${statement} ${message}`);
+    if (statuses.length > 1 && (aboutCodes || statuses.length === numbers.length)) {
+      for (const status of statuses) codes.add(status);
+    } else if (aboutCodes && numbers.length <= 2) {
+      for (const number of numbers) if (number.length <= 3) codes.add(number);
+    }
+  }
+  return [...codes].sort();
+}
