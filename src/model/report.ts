@@ -1,6 +1,6 @@
 import type { Source } from './failure.js';
 import type { Frame, Location } from './frame.js';
-import type { Related, Ruling } from './verdict.js';
+import type { Related, Ruling, Verdict } from './verdict.js';
 
 export const REPORT_SCHEMA_VERSION = 1;
 
@@ -104,6 +104,8 @@ export interface Report {
   incomplete: Gap[];
   /** Something blocks, and all of it is `infra` or a run cut short by a waived cause. */
   worthRerun: boolean;
+  /** Present when the user chose which verdicts block. Empty: the report only advises, and `ok` is true. */
+  failOn?: Verdict[];
   /** A hash of the rules that gave the verdicts. */
   rulesDigest: string | null;
   /** How many issues were compared, and whether that is all of them. Null if none were read. */
