@@ -1,15 +1,10 @@
 import { messageOf } from '../model/errors.js';
-import { type Gap, REPORT_SCHEMA_VERSION, type Report, type Run } from '../model/report.js';
+import { REPORT_SCHEMA_VERSION, type Report, type Run } from '../model/report.js';
 import { createRedactor } from '../redact/redactor.js';
 
-export function internalGap(doing: string, error: unknown): Gap {
-  const reason = `Dejafail failed while ${doing}: ${messageOf(error)}. Please report this to its maintainers.`;
-  return { kind: 'internal', reason, blocking: true };
-}
-
 /** What stands in for the report when triage itself broke. It blocks. */
-export function internalErrorReport(error: unknown, run: Run | null): Report {
-  const gap = internalGap('triaging', error);
+export function internalErrorReport(error: unknown, run: Run | null, secrets: readonly string[] = []): Report {
+  const reason = `Dejafail itself failed, so nothing vouches for this job: ${messageOf(error)}`;
   return {
     schemaVersion: REPORT_SCHEMA_VERSION,
     ok: false,
@@ -18,7 +13,7 @@ export function internalErrorReport(error: unknown, run: Run | null): Report {
     facts: {},
     tests: { total: 0, failed: 0, skipped: 0, flaky: 0 },
     failures: [],
-    incomplete: [{ ...gap, reason: createRedactor()(gap.reason) }],
+    incomplete: [{ kind: 'internal', reason: createRedactor({ secrets })(reason), blocking: true }],
     worthRerun: false,
     rulesDigest: null,
     issuesRead: null,

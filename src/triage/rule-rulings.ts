@@ -27,6 +27,13 @@ export async function applyRules(
   failures: readonly IdentifiedFailure[],
   context: RuleContext,
 ): Promise<{ outcomes: RuleOutcome[]; versions: Record<string, string>; warnings: string[] }> {
-  const outcomes = failures.map(() => ({ ruling: null, falloutOf: null, acceptsIncomplete: false, pinned: null, related: [], notes: [] }));
+  const outcomes = failures.map(() => ({
+    ruling: null,
+    falloutOf: null,
+    acceptsIncomplete: false,
+    pinned: null,
+    related: [],
+    notes: [],
+  }));
   return { outcomes, versions: { ...context.versions }, warnings: [] };
 }

@@ -1,9 +1,9 @@
+import { readFileSync } from 'node:fs';
 import type { Failure } from '../../model/failure.js';
 import type { EvidenceFile, Findings } from '../../model/findings.js';
 import type { LogWatcher } from '../../model/log-watcher.js';
 import type { Logger } from '../../model/logger.js';
 import { baseName } from '../../model/text.js';
-import { readFileSync } from 'node:fs';
 
 export interface LogOptions {
   watcher: LogWatcher | null;
@@ -17,7 +17,11 @@ export interface LogFindings extends Findings {
 
 export async function readLogs(files: readonly EvidenceFile[], { watcher }: LogOptions): Promise<LogFindings> {
   for (const file of files) {
-    const watch = watcher?.watch({ name: baseName(file.name).split('.')[0] ?? '', path: file.name, modified: file.modified });
+    const watch = watcher?.watch({
+      name: baseName(file.name).split('.')[0] ?? '',
+      path: file.name,
+      modified: file.modified,
+    });
     for (const [i, text] of readFileSync(file.path, 'utf8').split('\n').entries()) watch?.line({ text, number: i + 1 });
     watch?.end(true);
   }

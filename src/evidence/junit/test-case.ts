@@ -1,0 +1,90 @@
+import type { Location } from '../../model/frame.js';
+import { type ParsedElement, parseElement } from './element.js';
+import type { TextElement } from './splitter.js';
+import { attributeReader } from './start-tag.js';
+
+/** A testcase as the splitter gave it. */
+export interface RawCase {
+  attributes: string;
+  /** Failures and errors, of the last attempt and of earlier ones. */
+  problems: TextElement[];
+  output: TextElement[];
+  skipped: boolean;
+}
+
+/** `flaky`: it failed, and then passed on retry. */
+export type CaseOutcome = 'passed' | 'skipped' | 'failed' | 'flaky';
+
+/** One failure or error element, decoded. */
+export interface Problem {
+  test: string | null;
+  testFile: string | null;
+  type: string | null;
+  message: string;
+  trace: string;
+  output: string;
+  declared: Location | null;
+}
+
+const statusOf = attributeReader('status');
+const resultOf = attributeReader('result');
+const FAILED_STATUS = /^(?:fail(?:ed|ure)?|error(?:ed)?|broken|crash(?:ed)?|aborted|time_?out|timed[ _-]?out)$/i;
+const SKIPPED_STATUS = /^(?:skip(?:ped)?|disabled|not[ _-]?run|ignored|pending|suppressed|untested|todo)$/i;
+
+export function outcomeOf({ attributes, problems, skipped }: RawCase): CaseOutcome {
+  const status = statusOf(attributes);
+  const result = resultOf(attributes);
+  const says = (pattern: RegExp): boolean => (!!status && pattern.test(status)) || (!!result && pattern.test(result));
+  if (says(FAILED_STATUS)) return 'failed';
+  const skip = skipped || says(SKIPPED_STATUS);
+  if (problems.length === 0) return skip ? 'skipped' : 'passed';
+  return !skip && problems.every(({ name }) => name.startsWith('flaky')) ? 'flaky' : 'failed';
+}
+
+export function decodeOutput(elements: readonly TextElement[]): string {
+  return elements
+    .map(({ content }) => parseElement('', content).text)
+    .filter((text) => text.trim())
+    .join('\n');
+}
+
+/** `Class.method`, without saying the class twice where the name already holds it. */
+function testName(owner: string | undefined, name: string | undefined): string | null {
+  if (!owner || !name) return name || owner || null;
+  return name === owner || name.startsWith(`${owner}.`) || name.startsWith(`${owner} `) ? name : `${owner}.${name}`;
+}
+
+function declaredIn({ attributes: { file, line } }: ParsedElement): Location | null {
+  return file ? { path: file.replaceAll('\\', '/'), line: Number(line) >= 1 ? Math.floor(Number(line)) : null } : null;
+}
+
+/** Drops the blank lines around a text, and keeps the indentation of its first line. */
+function trimLines(text: string): string {
+  const start = text.length - text.trimStart().length;
+  return text.slice(text.lastIndexOf('\n', start) + 1).trimEnd();
+}
+
+/** `suiteAttributes` stand in for the class and the file where the case names none. */
+export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
+  const testcase = parseElement(raw.attributes);
+  const { name, classname, class: owner = classname, file, status, result, id } = testcase.attributes;
+  const suite = classname || owner ? null : parseElement(suiteAttributes).attributes;
+  const group = classname?.trim() || owner?.trim() || suite?.name?.trim();
+  const shared = { test: testName(group, name?.trim() || id), testFile: file || suite?.file || group || null };
+  const output = decodeOutput(raw.output);
+  if (raw.problems.length === 0) {
+    const message = `the test's status is "${status ?? result}"`;
+    return [{ ...shared, type: null, message, trace: '', output, declared: declaredIn(testcase) }];
+  }
+  return raw.problems.map((problem) => {
+    const element = parseElement(problem.attributes, problem.content);
+    return {
+      ...shared,
+      type: element.attributes.type?.trim() || null,
+      message: element.attributes.message?.trim() ?? '',
+      trace: trimLines(element.text),
+      output: element.output.trim() ? element.output : output,
+      declared: declaredIn(element) ?? declaredIn(testcase),
+    };
+  });
+}

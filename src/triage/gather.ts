@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { findEvidence } from '../evidence/find-evidence.js';
+import { openSources, type Sources } from '../evidence/sources.js';
+import { createIdentifier } from '../fingerprint/identify.js';
+import type { Failure, IdentifiedFailure } from '../model/failure.js';
+import type { TestCounts } from '../model/report.js';
+import { loadRules } from '../rules/load.js';
+import { collectLogEvidence } from '../rules/log-evidence.js';
+import { gitAncestry } from './git-ancestry.js';
+import type { TriageOptions } from './options.js';
+import { readEvidence } from './read-evidence.js';
+import type { RuleContext } from './rule-rulings.js';
+
+/** Everything that verdicts are made from. */
+export interface Gathered {
+  failures: IdentifiedFailure[];
+  /** A failed step's likeliest cause, if it is not among `failures`. */
+  spareStepFailure: IdentifiedFailure | null;
+  tests: TestCounts;
+  ruleContext: RuleContext;
+  sources: Sources;
+  warnings: string[];
+  gaps: string[];
+}
+
+const OS_NAMES: Readonly<Record<string, string>> = { darwin: 'macos', win32: 'windows' };
+
+function factsOf({ facts, run }: TriageOptions): Record<string, string> {
+  return {
+    os: OS_NAMES[process.platform] ?? process.platform,
+    arch: process.arch,
+    ...(run?.branch && { branch: run.branch }),
+    ...(run && { job: run.job }),
+    ...facts,
+  };
+}
+
+/** Loads the rules, then finds, reads and fingerprints the evidence. */
+export async function gather(options: TriageOptions): Promise<Gathered> {
+  const dir = resolve(options.dir ?? '.');
+  const ruleSet = await loadRules(options.rules ?? [], dir);
+  options.log?.progress('Looking for reports, logs and cores');
+  const evidence = await findEvidence({ ...options, dir });
+  const logs = collectLogEvidence(ruleSet);
+  const { tests, failures, stepFailure, warnings, gaps } = await readEvidence(dir, evidence, logs, options);
+
+  const sources = openSources(dir, evidence.tree, evidence.checkouts);
+  const identityOf = createIdentifier(ruleSet.config, sources.linesOf);
+  const identify = (failure: Failure): IdentifiedFailure => ({ ...failure, ...identityOf(failure) });
+  // A test that passed on retry did not fail the step, so something else did.
+  const unexplained = stepFailure && failures.every((failure) => failure.passedOnRetry);
+  return {
+    failures: (unexplained ? [...failures, stepFailure] : failures).map(identify),
+    spareStepFailure: stepFailure && !unexplained ? identify(stepFailure) : null,
+    tests,
+    ruleContext: {
+      ruleSet,
+      logs,
+      versions: options.versions ?? {},
+      facts: factsOf(options),
+      versionCommand: options.versionCommand,
+      ancestry: options.ancestry ?? gitAncestry(dir),
+      dir,
+      now: Date.now(),
+    },
+    sources,
+    warnings: [...(options.warnings ?? []), ...ruleSet.warnings, ...warnings],
+    gaps: [...(options.gaps ?? []), ...gaps],
+  };
+}

@@ -1,0 +1,50 @@
+import { projectFrames } from '../fingerprint/frames.js';
+import type { IssueAnswer } from '../model/issue-knowledge.js';
+import type { ReportedFailure } from '../model/report.js';
+import { suggestRule } from '../rules/suggest.js';
+import type { Decision } from './decide.js';
+import { MAX_REPORTED_FRAMES } from './fit-report.js';
+import type { Gathered } from './gather.js';
+import type { RuleOutcome } from './rule-rulings.js';
+
+/** Nobody reads more suggestions than a summary can show. */
+const MAX_SUGGESTIONS = 50;
+
+/** The lists run in parallel with `gathered.failures`. */
+export function reportedFailures(
+  { failures, tests, sources, ruleContext }: Gathered,
+  outcomes: readonly RuleOutcome[],
+  answers: readonly (IssueAnswer | null)[],
+  decisions: readonly Decision[],
+): ReportedFailure[] {
+  const { config } = ruleContext.ruleSet;
+  const allTestsPassed = tests.total > 0 && failures.every((failure) => failure.source === 'core');
+  const fingerprintOf = (index: number): string => outcomes[index]?.pinned ?? failures[index]?.fingerprint ?? '';
+  const suggested = new Set<string>();
+
+  return decisions.flatMap(({ ruling, falloutOf }, index) => {
+    const failure = failures[index];
+    if (!failure) return [];
+    const { source, test, type, message, signature, frames, evidence, trace, crash } = failure;
+    const cause = ruling.rule ? `rule:${ruling.rule}` : fingerprintOf(falloutOf ?? index);
+    const reported: ReportedFailure = {
+      ...{ source, test, type, message, signature },
+      fingerprint: fingerprintOf(index),
+      cause,
+      fallout: falloutOf !== null,
+      frames: frames.slice(0, MAX_REPORTED_FRAMES),
+      location: sources.locate(projectFrames(frames, config), failure.declared),
+      ...{ evidence, trace },
+      crash: crash && { binary: crash.binary, signal: crash.signal, hang: crash.hang },
+      ...ruling,
+      related: [...(outcomes[index]?.related ?? []), ...(answers[index]?.related ?? [])],
+      notes: [...(outcomes[index]?.notes ?? []), ...(answers[index]?.notes ?? [])],
+    };
+    const wantsRule = ruling.verdict === 'new' && falloutOf === null && !failure.unreadable;
+    if (wantsRule && !suggested.has(cause) && suggested.size < MAX_SUGGESTIONS) {
+      suggested.add(cause);
+      reported.suggestedRule = suggestRule(failure, config, { allTestsPassed });
+    }
+    return [reported];
+  });
+}
