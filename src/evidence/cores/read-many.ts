@@ -1,0 +1,78 @@
+import { rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { messageOf } from '../../model/errors.js';
+import type { Findings } from '../../model/findings.js';
+import { count } from '../../model/text.js';
+import { BinaryIndex } from './binary-index.js';
+import { gdbFinder } from './gdb-finder.js';
+import { unreadableFailure } from './read-backtrace.js';
+import { type CoreContext, type FoundCore, readCore } from './read-core.js';
+import type { CoreRequest } from './read-cores.js';
+import { sourceLineReader } from './source-lines.js';
+
+export const CORE_BUDGET_MS = 10 * 60_000;
+export const MAX_CORES = 2000;
+
+/** A crash loop leaves many cores of one size. Taking each size in turn gets to the odd one out before time runs out. */
+function unlikeFirst(cores: readonly FoundCore[]): FoundCore[] {
+  const seen = new Map<number, number>();
+  const turns = cores.map((core) => {
+    const turn = seen.get(core.size) ?? 0;
+    seen.set(core.size, turn + 1);
+    return { core, turn };
+  });
+  return turns.sort((a, b) => a.turn - b.turn).map(({ core }) => core);
+}
+
+function remove(core: FoundCore): string[] {
+  try {
+    rmSync(core.path, { force: true });
+    return [];
+  } catch (error) {
+    return [`${core.name}: cannot be deleted (${messageOf(error)}).`];
+  }
+}
+
+/** Runs one gdb for each core, as many at once as there are processors. The results keep the order of `cores`. */
+export async function readMany(cores: readonly FoundCore[], request: CoreRequest): Promise<Findings> {
+  const { dir, daemons = [], options = {}, log } = request;
+  const { budgetMs = CORE_BUDGET_MS, markers = {} } = options;
+  let files: readonly string[] | undefined;
+  const workspaceFiles = (): readonly string[] => (files ??= request.workspaceFiles());
+  const context: CoreContext = {
+    options,
+    job: { dir, markers, daemons, binaries: new BinaryIndex(request.binaries, workspaceFiles) },
+    deadline: Date.now() + budgetMs,
+    outOfTime: `the ${budgetMs / 1000} s for reading cores ran out. Raise "core-budget".`,
+    findGdb: gdbFinder(options.installGdb),
+    statementAt: sourceLineReader(workspaceFiles),
+  };
+  const queue = unlikeFirst(cores).slice(0, MAX_CORES).reverse();
+  const total = queue.length;
+  const readings = new Map<FoundCore, Omit<Findings, 'gaps'>>();
+  const work = async (): Promise<void> => {
+    for (let core = queue.pop(); core; core = queue.pop()) {
+      log.progress(`Reading core ${total - queue.length} of ${total}`);
+      const late = Date.now() >= context.deadline;
+      const reading = late
+        ? { failures: [unreadableFailure(core.name, context.outOfTime)], warnings: [] }
+        : await readCore(core, context);
+      if (options.deleteCores && reading.failures[0]?.crash) reading.warnings.push(...remove(core));
+      readings.set(core, reading);
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  log.progress(null);
+  const ordered = cores.flatMap((core) => readings.get(core) ?? []);
+  const unread = cores.length - total;
+  return {
+    failures: ordered.flatMap(({ failures }) => failures),
+    warnings: [...new Set(ordered.flatMap(({ warnings }) => warnings))],
+    gaps:
+      unread > 0
+        ? [
+            `${count(unread, 'core')} went unread, past the limit of ${count(MAX_CORES, 'core')}. Stop the crash loop sooner.`,
+          ]
+        : [],
+  };
+}
