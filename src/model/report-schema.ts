@@ -5,6 +5,8 @@ import { type Gap, REPORT_SCHEMA_VERSION, type Report } from './report.js';
 import { clip } from './text.js';
 import { VERDICTS } from './verdict.js';
 
+export const MAX_REPORT_BYTES = 128 * 2 ** 20;
+
 const text = z.string();
 const optionalText = text.nullable().default(null);
 const amount = z.int().nonnegative();
@@ -109,6 +111,7 @@ export const reportSchema = z.object({
   tests,
   failures: z.array(failure),
   incomplete: z.array(gap).default([]).describe('Why what ran does not vouch for the whole job.'),
+  failOn: z.array(z.enum(VERDICTS)).optional().describe('The verdicts chosen to block. Empty: it only advises.'),
   worthRerun: z.boolean().default(false),
   rulesDigest: optionalText.describe('A hash of the rules that gave the verdicts.'),
   issuesRead: z.object({ count: amount, complete: z.boolean() }).nullable().default(null),

@@ -17,8 +17,6 @@ export interface PublishSettings {
   rerun: boolean;
   /** Read as usual, and show each write instead of making it. */
   dryRun: boolean;
-  /** `fail-on: none`: the report is `ok` whatever it holds, and the test step decides the job. */
-  advisory: boolean;
   /** Another job publishes for this one, which only writes its own summary and annotations. */
   collect: boolean;
   /** The least wait before a write is read back. It must outlast another run's read and write. */
@@ -36,7 +34,6 @@ export const DEFAULT_PUBLISH_SETTINGS: PublishSettings = {
   issueLabels: [],
   rerun: false,
   dryRun: false,
-  advisory: false,
   collect: false,
   readBackMs: 2000,
 };

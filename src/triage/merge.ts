@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { conclude } from '../model/causes.js';
-import { REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../model/report.js';
+import { type Gap, REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../model/report.js';
 import { jobLabels, splitByJob } from './merge-jobs.js';
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
@@ -35,6 +35,10 @@ function sharedPairs(all: readonly Record<string, string>[]): Record<string, str
   return Object.fromEntries(Object.entries(all[0] ?? {}).filter(([key, value]) => all.every((o) => o[key] === value)));
 }
 
+function agreed<Value>(values: readonly Value[]): Value | undefined {
+  return new Set(values.map((value) => JSON.stringify(value))).size === 1 ? values[0] : undefined;
+}
+
 function sumTests(reports: readonly Report[]): TestCounts {
   const sum = (field: keyof TestCounts): number => reports.reduce((total, { tests }) => total + tests[field], 0);
   return { total: sum('total'), failed: sum('failed'), skipped: sum('skipped'), flaky: sum('flaky') };
@@ -64,7 +68,7 @@ export function mergeReports(reports: readonly Report[]): Report {
   const labels = jobLabels(jobs);
   const failures = jobs.flatMap((job, at) => job.failures.map((failure) => ({ ...failure, job: labels[at] })));
   const incomplete = jobs.flatMap((job, at) => job.incomplete.map((gap) => ({ ...gap, job: labels[at] })));
-  const digests = new Set(current.map(({ rulesDigest }) => rulesDigest));
+  const failOn = agreed(current.map((report) => report.failOn));
   const { ok, worthRerun } = conclude(failures, incomplete);
   return {
     schemaVersion: REPORT_SCHEMA_VERSION,
@@ -75,10 +79,18 @@ export function mergeReports(reports: readonly Report[]): Report {
     tests: sumTests(jobs),
     failures,
     incomplete,
+    ...(failOn && { failOn }),
     worthRerun,
-    rulesDigest: digests.size === 1 ? ([...digests][0] ?? null) : null,
+    rulesDigest: agreed(current.map(({ rulesDigest }) => rulesDigest)) ?? null,
     issuesRead: leastIssuesRead(current),
     warnings: [...new Set(current.flatMap(({ warnings }) => warnings))].sort(),
     jobs: jobs.map(({ run, ok, tests, versions, facts }) => ({ run, ok, tests, versions, facts })),
   };
+}
+
+/** Adds reasons why the merged reports do not vouch for the whole run. Each blocks, unless all jobs only advise. */
+export function withGaps(report: Report, reasons: readonly string[]): Report {
+  const blocking = report.failOn?.length !== 0;
+  const incomplete = [...report.incomplete, ...reasons.map((reason): Gap => ({ kind: 'evidence', reason, blocking }))];
+  return { ...report, incomplete, ...conclude(report.failures, incomplete) };
 }
