@@ -58,6 +58,23 @@ export interface UpstreamRun {
   untrusted: boolean;
 }
 
+export interface FailedStep {
+  name: string;
+  /** The path of its saved log. */
+  log: string | null;
+  /** In epoch milliseconds. */
+  start: number | null;
+}
+
+export interface EarlierSteps {
+  logs: string[];
+  /** In the order in which they ran. Null if that cannot be told. */
+  failed: FailedStep[] | null;
+  warnings: string[];
+  /** Why a failed step cannot be judged. */
+  gaps: string[];
+}
+
 /** Where the job runs. */
 export interface Host {
   readonly run: Run;
@@ -76,8 +93,8 @@ export interface Host {
   readonly jobs: JobDirectory;
   /** The run with this id or, with none, the run whose end started this one. */
   upstream(runId: string | null): Promise<UpstreamRun | null>;
-  /** Where the host can give them: saves the logs of this job's earlier steps, and says whether one failed. */
-  earlierSteps?(folder: string): Promise<{ logs: string[]; failed: boolean }>;
+  /** Where the host can give them: saves the logs of this job's earlier steps, and says which failed. Never throws. */
+  earlierSteps?(folder: string): Promise<EarlierSteps>;
   annotate(annotations: readonly Annotation[]): void;
   writeSummary(markdown: string): Promise<void>;
   setOutput(name: string, value: string): void;
