@@ -25,11 +25,19 @@ interface Suite {
   failed: { attempt: Attempt; timing: CaseTiming | undefined }[];
   /** Failures seen within it, and those of its totals that an inner suite has been blamed for. */
   accountedFor: number;
+  showsError: boolean;
+  showsFailure: boolean;
 }
 
 const nameOf = attributeReader('name');
 const IDENTIFYING = [nameOf, attributeReader('classname'), attributeReader('file')];
 const TOTALS = [attributeReader('failures'), attributeReader('errors')];
+
+/** Some writers count a test under both totals, so where both kinds are shown only the larger total must be met. */
+function claimedBy({ attributes, showsError, showsFailure }: Suite): number {
+  const [failures = 0, errors = 0] = TOTALS.map((read) => Math.max(0, Number(read(attributes)) || 0));
+  return showsError && showsFailure ? Math.max(failures, errors) : failures + errors;
+}
 
 /** Follows the suites and cases of one report. */
 export class ReportReader implements SplitterEvents {
@@ -72,8 +80,11 @@ export class ReportReader implements SplitterEvents {
     if (element.name === 'system-out' || element.name === 'system-err') (current ?? this.suite).output.push(element);
     else if (element.name === 'skipped') {
       if (current) current.skipped = true;
-    } else if (current) current.problems.push(element);
-    else if (this.suites.length > 0) this.addSuiteError(element);
+    } else {
+      this.suite[/error$/i.test(element.name) ? 'showsError' : 'showsFailure'] = true;
+      if (current) current.problems.push(element);
+      else if (this.suites.length > 0) this.addSuiteError(element);
+    }
   }
 
   damaged(problem: string): void {
@@ -92,7 +103,7 @@ export class ReportReader implements SplitterEvents {
     const { written, repeatsAreRetries } = this.settings;
     const clock = written === null ? null : new SuiteClock(attributes, written, parent?.clock ?? null);
     const path = repeatsAreRetries ? `${parent?.path}\0${nameOf(attributes)}` : '';
-    return { attributes, path, clock, output: [], failed: [], accountedFor: 0 };
+    return { attributes, path, clock, output: [], failed: [], accountedFor: 0, showsError: false, showsFailure: false };
   }
 
   private closeCase(): void {
@@ -153,7 +164,7 @@ export class ReportReader implements SplitterEvents {
     if (!parent) return;
     this.suite = parent;
     this.settle(suite);
-    const claimed = TOTALS.reduce((sum, read) => sum + Math.max(0, Number(read(suite.attributes)) || 0), 0);
+    const claimed = claimedBy(suite);
     if (claimed > suite.accountedFor) {
       const name = parseElement(suite.attributes).attributes.name;
       this.doubts.add(
@@ -162,6 +173,8 @@ export class ReportReader implements SplitterEvents {
       );
     }
     parent.accountedFor += Math.max(claimed, suite.accountedFor);
+    parent.showsError ||= suite.showsError;
+    parent.showsFailure ||= suite.showsFailure;
   }
 
   private settle({ failed, output, clock }: Suite): void {
