@@ -60,7 +60,9 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   if (skipped.some((pattern) => pattern.test(printed) || pattern.test(parts.join('::')) || pattern.test(path))) {
     return null;
   }
-  const name = script && (NAMELESS.test(last) || printed.endsWith('>')) ? '' : last;
+  // Scala's specs are lambdas in a constructor, so that every test in one has the same name.
+  const anonymous = script ? NAMELESS.test(last) || printed.endsWith('>') : /\$anonfun\$(?:new)?[$\d]/.test(printed);
+  const name = anonymous ? '' : last;
   const scope = script || !name ? file.replace(/\.\w+$/, '') : (parts.at(-2) ?? '');
   const inTest =
     TEST_FILE.test(file) || IN_TEST_FOLDER.test(path) || TEST_SCOPE.test(scope) || TEST_FUNCTION.test(name);

@@ -1,19 +1,21 @@
-import { escapeRegExp } from '../model/text.js';
+import { escapeRegExp, firstLine } from '../model/text.js';
 import { maskNoise, NOISE } from './noise.js';
 import { isStock, wordsOf } from './vocabulary.js';
 
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_KEY_LINES = 6;
-const MAX_GIST_LENGTH = 400;
+const MAX_LINE_LENGTH = 300;
 
+const CAUSED_BY = '\nCaused by: ';
 const TYPE_PREFIX =
   /^((?:[\w$]+(?:\.|::))*[\w$]*(?:Error|Exception|Failure|Failed|Throwable)[\w$]*)(?: \[\w+\])?(?: ?: ?|$)/;
+const PACKAGE_OF_EXCEPTION = /(?<![\w.])(?:\w+\.)+(?=[A-Z]\w*(?:Error|Exception)\b)/g;
 const LOCATION_PREFIX = /^(?:[A-Za-z]:)?[^\s:]+\.\w{1,5}(?::\d+){1,2}(?::\s*|$)(?:Failure$|error: )?/;
 /** glibc puts the program, the place and the function's signature before an assertion. */
 const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
 /** Lines that explain or locate a failure, and differ with the runner's verbosity. */
 const COMMENTARY =
-  /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|Failed$|Failure\/Error:|\[signal |\S+:\d+$)/;
+  /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
 const VALUE_LINE = /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error)\b[\w ]{0,12}:/i;
 const EXPECTED_NUMBER = /\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
 
@@ -33,12 +35,14 @@ export function maskParameters(text: string, parameters: string): string {
   return text.replace(new RegExp(`(?<=['"<[=])(?:${values.map(escapeRegExp).join('|')})(?![\\w.])`, 'g'), NOISE);
 }
 
-/** Picks the lines that state a failure: the first, and more until one says something of its own. */
+/** Picks the lines that state a failure: the first, more until one says something of its own, and the root cause. */
 export function readMessage(message: string, printedType: string | null): MessageReading {
   const lines: string[] = [];
   let type: string | null = null;
   let wantsMore = true;
-  for (const raw of message.slice(0, MAX_MESSAGE_LENGTH).split('\n')) {
+  const causeAt = message.lastIndexOf(CAUSED_BY);
+  const outer = message.slice(0, Math.min(causeAt < 0 ? message.length : causeAt, MAX_MESSAGE_LENGTH));
+  for (const raw of outer.split('\n')) {
     let line = raw.trim().replace(/^E {2,}/, '');
     if (lines.length === 0) {
       line = line
@@ -56,15 +60,15 @@ export function readMessage(message: string, printedType: string | null): Messag
     if (lines.push(line) === MAX_KEY_LINES) break;
     wantsMore = line.endsWith(':') || (wantsMore && wordsOf(line).every(isStock));
   }
+  if (causeAt >= 0) lines.push(firstLine(message.slice(causeAt + CAUSED_BY.length)));
   return { type, lines };
 }
 
 /** What a message says once its noise is masked. */
 export function gistOf(lines: readonly string[], masks: readonly RegExp[]): string {
   return lines
-    .map((line) => maskNoise(line, masks))
-    .join(' ')
-    .slice(0, MAX_GIST_LENGTH);
+    .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_EXCEPTION, '').slice(0, MAX_LINE_LENGTH))
+    .join(' ');
 }
 
 /** The literal that an assertion expected: unlike the value that it got, it is written in the source. */

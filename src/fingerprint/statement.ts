@@ -21,11 +21,11 @@ const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /evaluated to a falsy value:\s+(.+)/,
 ];
 
-function normalise(source: string): string {
+export function normaliseSource(source: string): string {
   return source
     .slice(0, MAX_STATEMENT_LENGTH * 4)
     .replace(/\s(?:\/\/|#) .*/, '')
-    .replace(/\s+/g, '')
+    .replace(/\/\*[^*]*\*\/|\s+/g, '')
     .replaceAll('"', "'")
     .slice(0, MAX_STATEMENT_LENGTH);
 }
@@ -33,7 +33,7 @@ function normalise(source: string): string {
 export function quotedExpression(message: string): string {
   for (const pattern of QUOTED_EXPRESSIONS) {
     const match = pattern.exec(message);
-    if (match) return normalise(match.slice(1).join(','));
+    if (match) return normaliseSource(match.slice(1).join(','));
   }
   return '';
 }
@@ -59,24 +59,24 @@ function pythonStatement(trace: string, file: string, line: number): string {
 /** The source of a frame as the trace prints it: Python, pytest, the code frames of Jest and Vitest, and gdb. */
 export function printedStatement(trace: string, { file, line }: Frame): string {
   if (!file || !line) return '';
-  if (file.endsWith('.py')) return normalise(pythonStatement(trace, baseName(file), line));
+  if (file.endsWith('.py')) return normaliseSource(pythonStatement(trace, baseName(file), line));
   if (/\.[cm]?[jt]sx?$/.test(file)) {
     const at = Math.max(trace.indexOf(` ${line} | `), trace.indexOf(` ${line}| `));
-    return at < 0 ? '' : normalise(trace.slice(trace.indexOf('|', at) + 1).split('\n', 1)[0] ?? '');
+    return at < 0 ? '' : normaliseSource(trace.slice(trace.indexOf('|', at) + 1).split('\n', 1)[0] ?? '');
   }
   const at = trace.indexOf(`${baseName(file)}:${line}\n${line}`);
   const source = at < 0 ? '' : lineAfter(trace, at).slice(String(line).length);
-  return /^\s/.test(source) && !/No such file|^\s*in \S+$/.test(source) ? normalise(source) : '';
+  return /^\s/.test(source) && !/No such file|^\s*in \S+$/.test(source) ? normaliseSource(source) : '';
 }
 
 /** The source of a frame in the checkout. A line that only opens a call says nothing, so the next ones join it. */
 export function checkedOutStatement(frame: Frame, sourceLines: SourceLines): string {
   const lines = frame.line ? sourceLines(frame) : null;
   const first = (frame.line ?? 0) - 1;
-  let statement = normalise(lines?.[first] ?? '');
+  let statement = normaliseSource(lines?.[first] ?? '');
   if (/^(?:\/[/*]|#|\*\s*$)/.test(statement)) return '';
   for (let next = 1; next <= MAX_CONTINUATION_LINES && /[({]$/.test(statement); next++) {
-    statement += normalise(lines?.[first + next] ?? '');
+    statement += normaliseSource(lines?.[first + next] ?? '');
   }
   return statement;
 }

@@ -4,7 +4,7 @@ import { baseName } from '../model/text.js';
 import { TEST_FUNCTION } from './frame-lists.js';
 import { createPlaceFinder, type Place } from './frames.js';
 import { expectedNumber, gistOf, maskParameters, readMessage } from './message.js';
-import { printedStatement, quotedExpression } from './statement.js';
+import { normaliseSource, printedStatement, quotedExpression } from './statement.js';
 import { statusCodes } from './status-codes.js';
 import { parseTestName, type TestName } from './test-name.js';
 import { isStock, wordsOf } from './vocabulary.js';
@@ -41,7 +41,11 @@ const ASSERTION_MESSAGE =
 const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
 /** What runners put in `type` when they have nothing to say. */
 const EMPTY_TYPE = /^(?:error|exception|failure|failed|fail|panic|testCodeFailure|test failure|timeout)?$/i;
+/** The same bad pointer gives either signal, depending on the system. */
 const MEMORY_FAULT = /^(?:SIG)?(?:SEGV|BUS)$/;
+/** A message that only repeats the signal, in the words of whoever saw it. The group is the crashing statement. */
+const SIGNAL_ONLY =
+  /^(?:\w+Sanitizer: ?|Fatal Python error: |Caught signal \d+ \(|SIG[A-Z]+: )?(?:Segmentation (?:fault|violation)|SEGV|Aborted|Bus error|Illegal instruction|Arithmetic exception|Floating point exception|Trace.breakpoint trap|Crashed|(?:Ended by )?SIG[A-Z]+)(?: at: (.+))?/;
 
 function simpleType(type: string): string {
   return (
@@ -78,11 +82,11 @@ function distinct(places: readonly Place[]): Place[] {
   });
 }
 
-/** A signal's description, and a sanitizer's account of it, only repeat the signal: a core has neither. */
-function onlyNamesSignal(text: string): boolean {
-  return /^(?:\S+ )?(?:crashed|hung|was killed|dumped|received|Program (?:terminated|received)|Caught signal|Segmentation fault|SIG[A-Z]+\b|\w*Sanitizer: ?SEGV|SEGV on|Fatal Python error: (?:Segm|Abort|Bus))/.test(
-    text,
-  );
+function kindOf(failure: Failure, type: string, gist: string, wordless: boolean, inTest: boolean): Traits['kind'] {
+  if (failure.crash && !inTest) return 'crash';
+  if (wordless && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
+  if (ASSERTION_TYPE.test(type) || (EMPTY_TYPE.test(type) && ASSERTION_MESSAGE.test(gist))) return 'assertion';
+  return failure.crash ? 'crash' : 'error';
 }
 
 export function createTraitReader(config: ProjectConfig): (failure: Failure) => Traits {
@@ -91,34 +95,29 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
   return (failure) => {
     const { crash, trace } = failure;
     const places = distinct(findPlaces(failure.frames, MAX_PLACES));
-    const test = failure.test ? parseTestName(failure.test) : testIn(places);
-    const message = readMessage(failure.message, failure.type);
-    const silent = crash !== null && (failure.source === 'core' || onlyNamesSignal(message.lines[0] ?? ''));
-    const text = silent ? '' : maskParameters(message.lines.join('\n'), test?.parameters ?? '');
-    const gist = gistOf(text.split('\n'), masks);
-    const named = simpleType(failure.type && !EMPTY_TYPE.test(failure.type) ? failure.type : (message.type ?? ''));
-    const ownWords = [...new Set(wordsOf(gist).filter((word) => !isStock(word)))];
-
-    let kind: Traits['kind'] = 'error';
-    let type = EMPTY_TYPE.test(named) ? '' : named;
-    if (crash && !places[0]?.inTest) kind = 'crash';
-    else if (ownWords.length === 0 && TIMEOUT.test(`${named} ${gist}`)) kind = 'timeout';
-    else if (ASSERTION_TYPE.test(named) || (!type && ASSERTION_MESSAGE.test(gist))) kind = 'assertion';
-    else if (crash) kind = 'crash';
-    if (ASSERTION_TYPE.test(named)) type = '';
-    if (crash && (silent || !type)) type = crash.hang && silent ? 'hang' : (crash.signal ?? type);
-    if (MEMORY_FAULT.test(type)) type = 'SIGSEGV';
-
     const [innermost] = places;
+    const test = failure.test ? parseTestName(failure.test) : testIn(places);
+    const signalOnly = crash && SIGNAL_ONLY.exec(failure.message);
+    const message = readMessage(signalOnly ? '' : failure.message, failure.type);
+    const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');
+    const gist = gistOf(text.split('\n'), masks);
+    const ownWords = [...new Set(wordsOf(gist).filter((word) => !isStock(word)))];
+    const named = simpleType(
+      (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
+    );
+    const kind = kindOf(failure, named, gist, ownWords.length === 0, innermost?.inTest ?? false);
+
     const own = innermost?.inTest ? places.find((place) => place.inTest && place.name === test?.name) : undefined;
     const caller = own && own !== innermost ? own : null;
     const printed = innermost ? printedStatement(trace, innermost.frame) : '';
     // A statement that raises a message of its own adds nothing to that message.
     const redundant = ownWords.length > 0 && /^(?:raise|throw)/.test(printed);
-    const statement = quotedExpression(failure.message) || (redundant ? '' : printed);
+    const statement = signalOnly?.[1]
+      ? normaliseSource(signalOnly[1])
+      : quotedExpression(failure.message) || (redundant ? '' : printed);
     return {
       kind,
-      type,
+      type: EMPTY_TYPE.test(named) || ASSERTION_TYPE.test(named) ? '' : named.replace(MEMORY_FAULT, 'SIGSEGV'),
       gist,
       ownWords,
       codes: statusCodes(text, statement),

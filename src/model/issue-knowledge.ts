@@ -13,6 +13,8 @@ export interface IssueQuestion {
 export interface IssueAnswer {
   /** What the issues alone say; null if none matches. For a `named` issue, its `issue` is that one, filled in. */
   ruling: Ruling | null;
+  /** The issue was closed as completed, so a rule that names it no longer waives. */
+  fixed?: boolean;
   related: Related[];
   notes: string[];
 }

@@ -1,0 +1,144 @@
+import type { Place } from '../fingerprint/frames.js';
+import type { Traits } from '../fingerprint/traits.js';
+import { isStock } from '../fingerprint/vocabulary.js';
+import { conflictBetween, isBareAbort, sameSource } from './conflicts.js';
+import { comparePlaces, compareTests, type TestRelation, type Whereabouts } from './whereabouts.js';
+import { compareWording, type Wording } from './wording.js';
+
+export interface Likeness {
+  /** Enough to link; otherwise it is only related. */
+  strong: boolean;
+  /** What the two share, to stand before "as the failure pasted in #12". */
+  shares: string;
+  /** What keeps them apart. */
+  but?: string;
+}
+
+interface Evidence extends Whereabouts, Wording {
+  a: Traits;
+  b: Traits;
+  test: TestRelation;
+  sameStatement: boolean;
+}
+
+/** How many words of its own a message needs to be recognised by them alone. */
+const WORDS_IN_ONE_FILE = 3;
+const WORDS_WITHOUT_TEST = 3;
+const WORDS_ACROSS_TESTS = 5;
+const HELPER_WORD =
+  /^(?:await|helper|utils?|retry|verify|loop|spin|poll|repeat|do|true|body|main|that|all|impl|internal|eventual\w*|execute|case|new)$/;
+
+/** `assertDrained` checks one thing; `waitForCondition` checks whatever its caller says. */
+function checksOneThing({ name }: Place): boolean {
+  const words = name.match(/[A-Z]?[a-z]+/g) ?? [];
+  return words.some((word) => !isStock(word.toLowerCase()) && !HELPER_WORD.test(word.toLowerCase()));
+}
+
+/** Two assertions of one test expect other values; one that is run with other parameters does too. */
+function expectsAnother({ a, b, sameLine }: Evidence): boolean {
+  if (!a.expected || !b.expected || a.expected === b.expected || sameLine || a.ownWords.length > 0) return false;
+  return !a.test?.parameters && !b.test?.parameters;
+}
+
+function matchesCrash(evidence: Evidence): boolean {
+  const { a, b, place, named, agreement, sameCaller, sameStatement, sameLine, test } = evidence;
+  if (a.kind !== 'crash' && b.kind !== 'crash') return false;
+  if (agreement !== 'equal' && !(agreement === 'unknown' && (a.type === b.type || isBareAbort(a) || isBareAbort(b))))
+    return false;
+  if (place === 'same') return sameCaller ?? (named || sameStatement || sameLine || test === 'same');
+  // Without debug information, an inlined function is counted as its caller.
+  const unsymbolised = [a, b].some(({ places }) => places.every(({ frame }) => frame.line === null));
+  return place === 'within' && unsymbolised && sameCaller === true;
+}
+
+function matchesInOneTest(evidence: Evidence): boolean {
+  const { a, b, place, agreement, shared, sameStatement, sameLine, sameCaller } = evidence;
+  const bothInTests = a.places[0]?.inTest === true && b.places[0]?.inTest === true;
+  if (expectsAnother(evidence) || agreement === 'different') return false;
+  if (place === 'different') return bothInTests && agreement === 'equal' && (shared >= 2 || sameStatement);
+  if (place === 'within' && shared === 0) return false;
+  if (agreement === 'equal') return shared > 0 || (a.type === b.type && sameCaller !== false) || a.gist !== '';
+  if (agreement === 'close') return true;
+  if (agreement === 'loose') return sameStatement || sameLine || shared >= 3;
+  // One side was cut off before, or after, its message.
+  const inProduct = place === 'same' && !a.places[0]?.inTest && sameCaller !== false;
+  return sameStatement || sameLine || (inProduct && (!a.gist ? !a.type : !b.type));
+}
+
+function matchesAcrossTests(evidence: Evidence): boolean {
+  const { a, b, test, place, named, agreement, shared, sameFile, sameLine, sameCaller, sameStatement } = evidence;
+  const [inner] = a.places;
+  if (a.kind === 'timeout' || expectsAnother(evidence)) return false;
+  if (agreement !== 'equal' && agreement !== 'close') {
+    const headless = agreement === 'unknown' && (a.gist ? !b.type : !a.type);
+    if (place !== 'same' || !named || !(headless || agreement === 'loose')) return false;
+    return inner?.inTest ? sameLine && shared >= 2 : sameCaller === true && (sameStatement || sameLine || shared >= 3);
+  }
+  if (place === 'same' && named && inner) {
+    if (inner.inTest) return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
+    if (sameCaller === false) return agreement === 'equal' && shared > 0 && !inner.guard;
+    return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
+  }
+  if (sameFile && (place === 'same' || inner?.inTest)) {
+    if (sameLine && (shared > 0 || sameStatement)) return true;
+    const needed = test === 'unknown' || !inner?.inTest ? 2 : WORDS_IN_ONE_FILE;
+    return shared >= needed || (test === 'unknown' && sameStatement);
+  }
+  if (place === 'within') return shared >= 2 && sameCaller !== false;
+  if (place === 'different') return false;
+  const typed = a.type !== '' && a.type === b.type ? 1 : 0;
+  const needed = (test === 'unknown' ? WORDS_WITHOUT_TEST : WORDS_ACROSS_TESTS) + (agreement === 'equal' ? 0 : 1);
+  return shared + typed >= needed || (test === 'unknown' && sameStatement && shared >= 2);
+}
+
+function describe({ a, b, test, place, named, agreement, sameCaller, sameStatement }: Evidence): string {
+  const inner = a.places[0];
+  const inOwnTest = test === 'same' && inner?.inTest && !a.caller;
+  const where = named ? `${sameCaller ? 'stack' : 'function'} (${inner?.name})` : `file (${inner?.file})`;
+  const shared = [
+    test === 'same' ? 'test' : test === 'namesake' && 'test name',
+    a.type !== '' && a.type === b.type && a.type,
+    place === 'same' && !inOwnTest ? where : place === 'within' && 'outer frames',
+    sameStatement && 'statement',
+    agreement === 'equal' && a.gist !== '' && 'message',
+    agreement === 'close' && 'nearly the same message',
+    agreement === 'loose' && 'kind of message',
+  ].filter((part) => typeof part === 'string');
+  const last = shared.pop();
+  return `same ${shared.length > 0 ? `${shared.join(', ')} and ` : ''}${last}`.replace(/^same nearly/, 'nearly');
+}
+
+/**
+ * Compares a failure with a pasted one. Whatever both sides show must agree, and what they show must be enough.
+ * `testNamed` says that the side which names no test has the other's test in its surrounding text.
+ */
+export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness | null {
+  const relation = compareTests(a.test, b.test);
+  const test = relation === 'unknown' && testNamed ? 'same' : relation;
+  const sameStatement = sameSource(a.statement, b.statement);
+  const evidence: Evidence = { a, b, test, sameStatement, ...comparePlaces(a, b), ...compareWording(a, b) };
+  const { place, named, agreement, shared, sameFile } = evidence;
+  const conflict = conflictBetween(a, b, test === 'same');
+  const oneTest = test === 'same' || (test === 'namesake' && (shared > 0 || (sameFile && a.kind !== 'timeout')));
+  if (
+    !conflict &&
+    (matchesCrash(evidence) ||
+      (oneTest && matchesInOneTest(evidence)) ||
+      ((a.gist + b.gist !== '' || a.kind !== 'crash') && matchesAcrossTests(evidence)))
+  ) {
+    return { strong: true, shares: describe(evidence) };
+  }
+  const alike =
+    (place === 'same' && named && a.type === b.type && !a.places[0]?.guard) || (agreement === 'equal' && shared >= 2);
+  if (test !== 'same' && !alike) return null;
+  const but =
+    conflict ??
+    (agreement === 'different' || agreement === 'loose' ? 'another message' : undefined) ??
+    (place === 'different' || evidence.sameCaller === false ? 'another stack' : undefined) ??
+    (test === 'different' ? 'another test' : 'too little else to compare');
+  return {
+    strong: false,
+    shares: describe({ ...evidence, agreement: agreement === 'equal' ? agreement : 'different' }),
+    but,
+  };
+}

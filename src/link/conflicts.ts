@@ -1,0 +1,43 @@
+import type { Traits } from '../fingerprint/traits.js';
+
+/** Any abort looks like this in a core: a failed assertion, a sanitizer's report, an uncaught exception. */
+export function isBareAbort({ type, gist }: Traits): boolean {
+  return type === 'SIGABRT' && gist === '';
+}
+
+function typesConflict(a: Traits, b: Traits): boolean {
+  if (a.type === b.type || isBareAbort(a) || isBareAbort(b)) return false;
+  // One paste may show a wrapper, and the other only its cause.
+  if ((a.type && b.gist.includes(a.type)) || (b.type && a.gist.includes(b.type))) return false;
+  if (a.type && b.type) return ![a.type, b.type].includes('SIGABRT') || a.gist !== b.gist;
+  const [typed, untyped] = a.type ? [a, b] : [b, a];
+  return untyped.kind === 'assertion' && typed.kind === 'error' && a.gist !== b.gist;
+}
+
+/** Runners print the first line of a long statement, or all of it. */
+export function sameSource(a: string, b: string): boolean {
+  return (
+    a !== '' &&
+    b !== '' &&
+    (a === b ||
+      [
+        [a, b],
+        [b, a],
+      ].some(([x = '', y = '']) => /[({[,]$/.test(x) && y.startsWith(x)))
+  );
+}
+
+function sourcesConflict(a: string, b: string): boolean {
+  return a !== '' && b !== '' && !sameSource(a, b);
+}
+
+/** What shows that two failures have two causes, however alike the rest is; null if nothing does. */
+export function conflictBetween(a: Traits, b: Traits, sameTest: boolean): string | null {
+  if (typesConflict(a, b)) return `${b.type || 'an assertion'} there and ${a.type || 'an assertion'} here`;
+  if (a.codes.some((code) => !b.codes.includes(code)) && b.codes.some((code) => !a.codes.includes(code))) {
+    return 'another status code';
+  }
+  if (sourcesConflict(a.statement, b.statement)) return 'another statement';
+  if (sameTest && sourcesConflict(a.callStatement, b.callStatement)) return 'another call to the helper';
+  return null;
+}

@@ -1,0 +1,154 @@
+import { fingerprintOf, isVague, lacksStatement } from '../fingerprint/fingerprint.js';
+import { createTraitReader, type Traits } from '../fingerprint/traits.js';
+import type { ProjectConfig } from '../model/config.js';
+import type { IdentifiedFailure } from '../model/failure.js';
+import { type Catalogue, createCatalogue } from './catalogue.js';
+import { compare } from './compare.js';
+import type { KnownIssue } from './known-issue.js';
+import { keywordOf, longest, namesTest, quotesMessage } from './mentions.js';
+import type { IssueText, Paste } from './pastes.js';
+import { comparePlaces } from './whereabouts.js';
+
+/** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
+export const STRENGTHS = ['adopted', 'equal', 'strong', 'weak'] as const;
+export type Strength = (typeof STRENGTHS)[number];
+
+export interface Match {
+  source: IssueText;
+  strength: Strength;
+  /** One clause that a person can check against the issue. */
+  reason: string;
+}
+
+interface Subject {
+  failure: IdentifiedFailure;
+  traits: Traits;
+  /** Of the evidence alone: the failure's own may be pinned by a rule, or hold a statement from the checkout. */
+  fingerprint: string;
+}
+
+/** How many words of its own a message needs when it is only found in the raw text. */
+const QUOTED_WORDS = { withTest: 2, alone: 5 };
+
+function where({ issue, comment }: IssueText): string {
+  return comment ? `a comment on ${issue.label}` : issue.label;
+}
+
+function textWithTitle({ issue, comment, text }: IssueText): string {
+  return `${issue.title}\n${comment ? `${issue.body}\n` : ''}${text}`;
+}
+
+/** A paste that does not show the failing statement still pins it down while its line has not moved. */
+function isEqual({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
+  if (paste.fingerprint === failure.fingerprint) return true;
+  if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
+  if (!lacksStatement(paste.traits) || !comparePlaces(traits, paste.traits).sameLine) return false;
+  if (traits.caller?.frame.line !== paste.traits.caller?.frame.line) return false;
+  return paste.fingerprint === (traits.statement ? fingerprintOf({ ...traits, statement: '' }) : fingerprint);
+}
+
+function matchPaste(subject: Subject, paste: Paste): Match | null {
+  const { failure, traits, fingerprint } = subject;
+  const { source, traits: pasted } = paste;
+  const testNamed = traits.test
+    ? !pasted.test && namesTest(textWithTitle(source), traits.test)
+    : pasted.test !== null && namesTest(failure.trace, pasted.test);
+  const equal = isEqual(subject, paste);
+  const likeness = compare(traits, pasted, testNamed);
+  const pastedThere = `as the failure pasted in ${where(source)}`;
+  // Lines that were only guessed to be the failure, on both sides, must also say something.
+  if (equal && (likeness?.strong || !paste.guessed || traits.ownWords.length > 1)) {
+    return { source, strength: 'equal', reason: `${likeness?.shares ?? 'same fingerprint'} ${pastedThere}` };
+  }
+  if (!likeness) return null;
+  const fromCheckout = lacksStatement(traits) && failure.fingerprint !== fingerprint;
+  const elsewhere =
+    fromCheckout &&
+    pasted.statement !== '' &&
+    paste.fingerprint === fingerprintOf({ ...traits, statement: pasted.statement });
+  const but = elsewhere ? 'another statement' : likeness.but;
+  return {
+    source,
+    strength: but ? 'weak' : 'strong',
+    reason: `${likeness.shares} ${pastedThere}${but ? `, but ${but}` : ''}`,
+  };
+}
+
+/** For text in which no reader found this failure, or found it other than the job's log gave it. */
+function matchRawText(
+  { failure, traits }: Subject,
+  source: IssueText,
+  pastes: readonly Paste[],
+  masks: readonly RegExp[],
+): Match | null {
+  const named = traits.test !== null && namesTest(source.comment ? source.text : textWithTitle(source), traits.test);
+  const misread = failure.source === 'job' || pastes.every((paste) => paste.guessed || !paste.traits.gist);
+  const enough = traits.ownWords.length >= (named ? QUOTED_WORDS.withTest : QUOTED_WORDS.alone);
+  const codes = traits.codes.every((code) => source.text.includes(code));
+  if (misread && enough && codes && quotesMessage(source.text, traits, masks)) {
+    return {
+      source,
+      strength: 'strong',
+      reason: `${where(source)} ${named ? 'names the test and ' : ''}quotes the message`,
+    };
+  }
+  const type = traits.type && textWithTitle(source).includes(traits.type) ? traits.type : '';
+  if (named) return { source, strength: 'weak', reason: `${where(source)} names the test${type && ` and ${type}`}` };
+  return null;
+}
+
+function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
+  const { failure, traits, fingerprint } = subject;
+  const matches = catalogue
+    .adopters(failure.fingerprint)
+    .map(
+      (source): Match => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }),
+    );
+  if (isVague(traits)) return matches;
+  for (const paste of catalogue.pastesLike(traits, [failure.fingerprint, fingerprint])) {
+    const match = matchPaste(subject, paste);
+    if (match) matches.push(match);
+  }
+  const words = [traits.test && keywordOf(traits.test), longest(traits.ownWords)];
+  for (const source of new Set(words.flatMap((word) => (word ? catalogue.holding(word) : [])))) {
+    const match = matchRawText(subject, source, catalogue.pastesIn(source), masks);
+    if (match) matches.push(match);
+  }
+  return matches;
+}
+
+/** Open issues come first, and the oldest of those; a duplicate comes last. */
+export function byPreference(a: KnownIssue, b: KnownIssue): number {
+  const rank = ({ state }: KnownIssue): number => (state === 'open' ? 0 : state === 'duplicate' ? 2 : 1);
+  return rank(a) - rank(b) || a.number - b.number;
+}
+
+/** For each failure, every text of `issues` that matches it, in no order. */
+export function findMatches(
+  failures: readonly IdentifiedFailure[],
+  issues: readonly KnownIssue[],
+  config: ProjectConfig,
+): Match[][] {
+  const readTraits = createTraitReader(config);
+  const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
+  const subjects = failures.map((failure): Subject => {
+    const traits = readTraits(failure);
+    return { failure, traits, fingerprint: fingerprintOf(traits) };
+  });
+  const wanted = subjects.map(({ traits }) => traits);
+  const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, readTraits);
+  const found = new Map<string, Match[]>();
+  return subjects.map((subject) => {
+    const { test, places } = subject.traits;
+    const key = [
+      subject.failure.fingerprint,
+      subject.fingerprint,
+      test?.suite,
+      test?.name,
+      places[0]?.frame.line,
+    ].join();
+    const matches = found.get(key) ?? matchesOf(subject, catalogue, masks);
+    found.set(key, matches);
+    return matches;
+  });
+}

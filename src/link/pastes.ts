@@ -1,0 +1,67 @@
+import { readFailuresInText } from '../evidence/logs/read-text.js';
+import { fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
+import type { Traits } from '../fingerprint/traits.js';
+import type { Failure } from '../model/failure.js';
+import { adoptedIn } from './adoption.js';
+import type { KnownComment, KnownIssue } from './known-issue.js';
+
+/** GitHub's own limit. Of a longer text, only the start is read. */
+export const MAX_TEXT_LENGTH = 65_536;
+export const MAX_PASTES_PER_TEXT = 50;
+
+/** An issue's body, or one of its comments. */
+export interface IssueText {
+  issue: KnownIssue;
+  /** Null for the body. */
+  comment: KnownComment | null;
+  text: string;
+}
+
+/** A failure that somebody pasted. */
+export interface Paste {
+  source: IssueText;
+  traits: Traits;
+  fingerprint: string;
+  /** No reader knew its format, so these are only the likeliest lines. */
+  guessed: boolean;
+}
+
+export interface TextReading {
+  pastes: Paste[];
+  adopted: string[];
+}
+
+export function textsOf(issue: KnownIssue): IssueText[] {
+  return [null, ...issue.comments].map((comment) => ({
+    issue,
+    comment,
+    text: (comment ?? issue).body.slice(0, MAX_TEXT_LENGTH).replace(/\r\n?/g, '\n'),
+  }));
+}
+
+/** Code blocks are read one by one, so that two pastes do not run together and prose does not outrank a paste. */
+function splitBlocks(text: string): { code: string[]; prose: string } {
+  const pieces = text.split(/^[ >]{0,8}(?:`{3,}[\w+ -]{0,20}|~{3,}[a-z]{1,20})$|`{3,}|<\/?pre>/m);
+  return {
+    code: pieces.filter((piece, i) => i % 2 === 1 && piece.trim()),
+    prose: pieces.filter((_, i) => i % 2 === 0).join('\n'),
+  };
+}
+
+function failuresIn(text: string): Failure[] {
+  const { code, prose } = splitBlocks(text);
+  const pasted = code.slice(0, MAX_PASTES_PER_TEXT).flatMap((block) => readFailuresInText(block));
+  if (!prose.includes(':') && pasted.length > 0) return pasted;
+  const unfenced = readFailuresInText(prose);
+  return [...pasted, ...unfenced.filter((failure) => failure.source !== 'job' || pasted.length === 0)];
+}
+
+export function readIssueText(source: IssueText, readTraits: (failure: Failure) => Traits): TextReading {
+  const pastes: Paste[] = [];
+  for (const failure of failuresIn(source.text).slice(0, MAX_PASTES_PER_TEXT)) {
+    const traits = readTraits(failure);
+    if (isVague(traits)) continue;
+    pastes.push({ source, traits, fingerprint: fingerprintOf(traits), guessed: failure.source === 'job' });
+  }
+  return { pastes, adopted: adoptedIn(source.text) };
+}

@@ -1,0 +1,81 @@
+import type { Place } from '../fingerprint/frames.js';
+import type { TestName } from '../fingerprint/test-name.js';
+import type { Traits } from '../fingerprint/traits.js';
+
+/** `namesake`: the same name in another suite, or another subtest of one test. */
+export type TestRelation = 'same' | 'namesake' | 'different' | 'unknown';
+
+/** `within`: one stack lacks the other's innermost frames, as when a paste is cut or a call is inlined. */
+export type PlaceRelation = 'same' | 'within' | 'different' | 'unknown';
+
+export interface Whereabouts {
+  place: PlaceRelation;
+  /** Both name the innermost function; otherwise only the file agrees. */
+  named: boolean;
+  sameFile: boolean;
+  sameLine: boolean;
+  /** Whether the same code called it; null if a side does not show that, or shows only a test. */
+  sameCaller: boolean | null;
+}
+
+const SHORTEST_SENTENCE = 3;
+/** Tail calls and inlining hide up to this many callers. */
+const HIDDEN_CALLERS = 2;
+
+function spelledOut({ suite, name }: TestName): string {
+  return ` ${`${suite} ${name}`
+    .toLowerCase()
+    .replace(/[^a-z\u0080-\uffff]+/g, ' ')
+    .trim()} `;
+}
+
+export function compareTests(a: TestName | null, b: TestName | null): TestRelation {
+  if (!a || !b) return 'unknown';
+  if (a.name.toLowerCase() === b.name.toLowerCase()) {
+    const agree = (x: string, y: string): boolean => !x || !y || x.toLowerCase() === y.toLowerCase();
+    return agree(a.suite, b.suite) && agree(a.subtest, b.subtest) ? 'same' : 'namesake';
+  }
+  if (!a.name.includes(' ') && !b.name.includes(' ')) return 'different';
+  // One runner prints the headings above a described test, and another does not.
+  const [shorter = '', longer = ''] = [spelledOut(a), spelledOut(b)].sort((x, y) => x.length - y.length);
+  return shorter.trim().split(' ').length >= SHORTEST_SENTENCE && longer.endsWith(shorter) ? 'same' : 'different';
+}
+
+function samePlace(a: Place, b: Place): boolean {
+  const sameFile = a.file !== '' && a.file === b.file;
+  if (!a.name || !b.name) return sameFile;
+  // Debug information names an inlined method without its class.
+  return a.name === b.name && (a.scope === b.scope || sameFile || (!(a.scope && b.scope) && !(a.file && b.file)));
+}
+
+function sameCaller(a: readonly Place[], b: readonly Place[]): boolean | null {
+  const callers = (places: readonly Place[]): Place[] => {
+    const first = places.findIndex((place) => !place.guard);
+    const rest = places.slice(places[0]?.guard && first > 0 ? first : 1, HIDDEN_CALLERS + 2);
+    const test = rest.findIndex((place) => place.inTest);
+    return test < 0 ? rest : rest.slice(0, test);
+  };
+  const [ofA, ofB] = [callers(a), callers(b)];
+  const [firstA, firstB] = [ofA[0], ofB[0]];
+  if (!firstA || !firstB) return null;
+  return ofB.some((place) => samePlace(firstA, place)) || ofA.some((place) => samePlace(firstB, place));
+}
+
+export function comparePlaces({ places: a }: Traits, { places: b }: Traits): Whereabouts {
+  const [innerA, innerB] = [a[0], b[0]];
+  if (!innerA || !innerB) return { place: 'unknown', named: false, sameFile: false, sameLine: false, sameCaller: null };
+  const named = innerA.name !== '' && innerB.name !== '';
+  const sameFile = innerA.file !== '' && innerA.file === innerB.file;
+  const sameLine = sameFile && innerA.frame.line !== null && innerA.frame.line === innerB.frame.line;
+  const facts = { named, sameFile, sameLine };
+  if (samePlace(innerA, innerB)) return { ...facts, place: 'same', sameCaller: sameCaller(a, b) };
+  for (const [deep, shallow, inner] of [
+    [a, b, innerB],
+    [b, a, innerA],
+  ] as const) {
+    const at = deep.findIndex((place) => samePlace(place, inner));
+    if (at > 0) return { ...facts, place: 'within', sameCaller: sameCaller(deep.slice(at), shallow) };
+  }
+  // A symbol without a file cannot be held against a file without a symbol.
+  return { ...facts, place: named || (innerA.file && innerB.file) ? 'different' : 'unknown', sameCaller: null };
+}

@@ -1,0 +1,90 @@
+import type { Traits } from '../fingerprint/traits.js';
+import { isStock } from '../fingerprint/vocabulary.js';
+
+/**
+ * How two masked messages compare. `close`: one is a part of the other, or they differ in little. `loose`: the same
+ * sentence with other values or a changed word. `unknown`: only one side has a message.
+ */
+export type Agreement = 'equal' | 'close' | 'loose' | 'different' | 'unknown';
+
+export interface Wording {
+  agreement: Agreement;
+  /** How many words they share that are not a test framework's own. */
+  shared: number;
+}
+
+interface Sentence {
+  /** Every word and mask, between spaces. */
+  flat: string;
+  /** The words outside quotes and brackets. */
+  prose: Set<string>;
+  all: Set<string>;
+  values: string[];
+  outcomes: string[];
+}
+
+/** For each word that the two sides swap, this many must agree. */
+const SHARED_PER_SWAP = { close: 6, loose: 3 };
+const VALUE = /(?<![a-z])'[^']*'|<[^<>]*>|\[[^\][]*\]/g;
+const WORD = /[a-z\u0080-\u2025\u2027-\uffff][\w\u0080-\u2025\u2027-\uffff]*|#/g;
+/** Words that are the very difference between two ways in which one call fails. */
+const OUTCOME =
+  /refused|reset|denied|broken pipe|\beof\b|time[d ]{0,2}out|deadline|cancel|not found|no such|in use|exists|unreachable|unavailable|unauthori|forbidden|no space|closed/g;
+
+const sentences = new WeakMap<Traits, Sentence>();
+
+export function flatten(masked: string): string {
+  return ` ${(masked.toLowerCase().match(WORD) ?? []).join(' ').replace(/#(?: #)+/g, '#')} `;
+}
+
+function sentenceOf(traits: Traits): Sentence {
+  const known = sentences.get(traits);
+  if (known) return known;
+  // A summary line that was cut ends in half a word.
+  const text = traits.gist.toLowerCase().replace(/(?<!\w)\w*(?:\.{3}|…)$/, '');
+  const flat = flatten(text);
+  const sentence = {
+    flat,
+    prose: new Set(text.replace(VALUE, ' ').match(WORD)),
+    all: new Set(flat.trim().split(' ')),
+    values: (text.match(VALUE) ?? []).map(flatten).filter((value) => /[a-z]/.test(value)),
+    outcomes: (text.match(OUTCOME) ?? []).map((word) => word.replace(/^time.*|deadline/, 'timeout')),
+  };
+  sentences.set(traits, sentence);
+  return sentence;
+}
+
+function disjoint(a: readonly string[], b: readonly string[]): boolean {
+  return a.length > 0 && b.length > 0 && !a.some((item) => b.includes(item));
+}
+
+function missing(words: Set<string>, from: Set<string>): string[] {
+  return [...words].filter((word) => !from.has(word));
+}
+
+function agreementOf(a: Sentence, b: Sentence, shared: number, most: number): Agreement {
+  if (a.flat === b.flat) return 'equal';
+  if (!a.flat.trim() || !b.flat.trim()) return 'unknown';
+  if (disjoint(a.outcomes, b.outcomes)) return 'different';
+  if (most === 0) return missing(a.all, b.all).length && missing(b.all, a.all).length ? 'different' : 'close';
+  if (a.flat.includes(b.flat) || b.flat.includes(a.flat)) return shared > 0 ? 'close' : 'loose';
+  const [onlyA = [], onlyB = []] = [missing(a.prose, b.all), missing(b.prose, a.all)].map((words) =>
+    words.filter((word) => word !== '#'),
+  );
+  const swaps = Math.min(onlyA.length, onlyB.length);
+  if (swaps > 0) {
+    if (shared >= SHARED_PER_SWAP.close * swaps) return 'close';
+    // Runners word the same comparison differently from release to release.
+    const rephrased = shared > 0 && shared === most && !/\b(?:not|true|false)\b/.test([...onlyA, ...onlyB].join(' '));
+    return rephrased || shared >= SHARED_PER_SWAP.loose * swaps ? 'loose' : 'different';
+  }
+  if (disjoint(a.values, b.values)) return 'loose';
+  if (shared * 2 >= most) return 'close';
+  return shared > 0 || [...onlyA, ...onlyB].every(isStock) ? 'loose' : 'different';
+}
+
+export function compareWording(a: Traits, b: Traits): Wording {
+  const shared = a.ownWords.filter((word) => b.ownWords.includes(word)).length;
+  const most = Math.max(a.ownWords.length, b.ownWords.length);
+  return { agreement: agreementOf(sentenceOf(a), sentenceOf(b), shared, most), shared };
+}
