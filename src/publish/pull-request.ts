@@ -20,9 +20,9 @@ const FORMAT = {
   render: ({ commit, parts }: PullRequestState) => renderPullRequestComment(commit, parts),
 } as const;
 
-function fit(state: PullRequestState, maxBytes: number): PullRequestState {
+function cutToSize(state: PullRequestState, maxBytes: number): PullRequestState {
   const smaller = Buffer.byteLength(bodyOf(FORMAT, state)) > maxBytes && shrink(state);
-  return smaller ? fit(smaller, maxBytes) : state;
+  return smaller ? cutToSize(smaller, maxBytes) : state;
 }
 
 /** Where Dejafail only advises, the test step fails the job on any failure that a retry did not mend. */
@@ -64,7 +64,7 @@ export async function commentOnPullRequest(
       if (!exists && !isRed(report)) return null;
       if (await isOutdated(stored)) return null;
       const current = stored.filter((state) => state.commit === commit).flatMap(({ parts }) => parts);
-      const state = fit({ commit, parts: latestParts([...current, ...(known ?? [ours])]) }, thread.maxBytes);
+      const state = cutToSize({ commit, parts: latestParts([...current, ...(known ?? [ours])]) }, thread.maxBytes);
       known = state.parts;
       return state;
     },

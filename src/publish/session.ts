@@ -20,7 +20,8 @@ export class Session {
       return await work();
     } catch (error) {
       const message = messageOf(error);
-      if (!this.errorsSeen.has(message)) this.warnings.push(`Could not ${what}: ${message}`);
+      const warning = message.startsWith('Could not ') ? message : `Could not ${what}: ${message}`;
+      if (!this.errorsSeen.has(message)) this.warnings.push(warning);
       this.errorsSeen.add(message);
       return undefined;
     }

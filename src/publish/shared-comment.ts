@@ -53,10 +53,12 @@ class Settler<State> {
   constructor(
     private readonly thread: CommentThread,
     private readonly shared: SharedComment<State>,
+    private readonly staleAfterMs: number,
   ) {}
 
   /** True when nothing is left to do. */
-  async round(listed: Comment[] | undefined): Promise<boolean> {
+  async round(listed: Comment[] | undefined, mayReadAgain = true): Promise<boolean> {
+    const start = performance.now();
     const copies = this.copiesIn(listed ?? (await this.read()));
     const [oldest, ...duplicates] = copies;
     this.soleId = oldest && duplicates.length === 0 ? oldest.comment.id : null;
@@ -67,6 +69,9 @@ class Settler<State> {
       await this.removeDuplicates(duplicates);
       return true;
     }
+    // Many pages, or a wait for a rate limit, can outlast the pause of the runs whose writes ours would then undo.
+    const stale = oldest !== undefined && performance.now() - start > this.staleAfterMs;
+    if (stale && mayReadAgain && this.lastSeen === null) return this.round(undefined, false);
     const wanted = JSON.stringify(state);
     const unchanged = this.lastSeen === null || this.lastSeen === wanted;
     this.lastSeen = wanted;
@@ -132,7 +137,7 @@ export async function settleComment<State>(
   session: Session,
   listed?: Comment[],
 ): Promise<Settled<State> | null> {
-  const settler = new Settler(thread, shared);
+  const settler = new Settler(thread, shared, session.settings.readBackMs);
   const deadline = performance.now() + MAX_SETTLING_MS;
   let longestCycle = 0;
   for (let round = 0; ; round++) {

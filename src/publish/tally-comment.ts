@@ -8,9 +8,9 @@ import { foldTally, mergeTallies, parseTally, totalsOf } from './tally-state.js'
 const FORMAT = { kind: 'tally', parse: parseTally, render: (tally: Tally) => renderTally(totalsOf(tally)) } as const;
 
 /** The totals are bounded whatever they count, so folding always makes enough room. */
-function fit(tally: Tally, maxBytes: number): Tally {
+function cutToSize(tally: Tally, maxBytes: number): Tally {
   const fits = tally.recent.length === 0 || Buffer.byteLength(bodyOf(FORMAT, tally)) <= maxBytes;
-  return fits ? tally : fit(foldTally(tally, Math.floor(tally.recent.length * 0.75)), maxBytes);
+  return fits ? tally : cutToSize(foldTally(tally, Math.floor(tally.recent.length * 0.75)), maxBytes);
 }
 
 /** Adds to an issue's tally. Where there is none, `mayStart` is asked once. */
@@ -26,7 +26,7 @@ export function addToTally(
     ...FORMAT,
     next(stored, exists) {
       if (!exists && !known && !mayStart()) return null;
-      known = fit(mergeTallies(known ? [...stored, known] : stored, sightings), thread.maxBytes);
+      known = cutToSize(mergeTallies(known ? [...stored, known] : stored, sightings), thread.maxBytes);
       return known;
     },
   };

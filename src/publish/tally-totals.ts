@@ -4,8 +4,8 @@ const RUNS_KEPT = 20;
 const NAMES_KEPT = 20;
 const HOURS_KEPT = 30 * 24;
 
-export function byFacet<Value>(valueOf: (facet: Facet) => Value): Record<Facet, Value> {
-  return Object.fromEntries(FACETS.map((facet) => [facet, valueOf(facet)])) as Record<Facet, Value>;
+function byFacet<Value>(make: (facet: Facet) => Value): Record<Facet, Value> {
+  return Object.fromEntries(FACETS.map((facet) => [facet, make(facet)])) as Record<Facet, Value>;
 }
 
 export const NO_TOTALS: Totals = {
