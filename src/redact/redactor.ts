@@ -1,6 +1,6 @@
 import { messageOf, UsageError } from '../model/errors.js';
 import { escapeRegExp } from '../model/text.js';
-import { PRIVATE_KEY, SECRETS_IN_CONTEXT, TOKEN_SHAPES } from './shapes.js';
+import { CUT_TOKEN, PRIVATE_KEY, SECRETS_IN_CONTEXT, TOKEN_SHAPES } from './shapes.js';
 
 export type Redact = (text: string) => string;
 
@@ -40,6 +40,19 @@ function spellings(secret: string): string[] {
   ];
 }
 
+/** A text that was shortened before it came here may end in the first part of a secret. */
+function maskCutSecrets(text: string, secrets: readonly string[]): string {
+  const maskEnd = (piece: string): string => {
+    for (const secret of secrets) {
+      const start = piece.lastIndexOf(secret.slice(0, MIN_GIVEN_LENGTH));
+      if (start >= 0 && secret.startsWith(piece.slice(start))) return piece.slice(0, start) + MASK;
+    }
+    return piece;
+  };
+  const pieces = text.replace(CUT_TOKEN, MASK).split('…');
+  return [...pieces.slice(0, -1).map(maskEnd), pieces.at(-1)].join('…');
+}
+
 function compile(pattern: string): RegExp {
   try {
     return new RegExp(pattern, 'g');
@@ -59,7 +72,7 @@ export function createRedactor({ env = process.env, secrets = [], patterns = [] 
     let result = text;
     for (const pattern of whole) result = result.replace(pattern, (found) => found && MASK);
     for (const pattern of SECRETS_IN_CONTEXT) result = result.replace(pattern, `$1${MASK}`);
-    return result;
+    return result.includes('…') ? maskCutSecrets(result, values) : result;
   };
 }
 

@@ -21,6 +21,9 @@ export const TOKEN_SHAPES: readonly RegExp[] = [
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
 ];
 
+/** The start of such a token, where an ellipsis took the rest. */
+export const CUT_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|AKIA|AIza|xox[abeprs]-|pypi-AgE|dckr_pat_|sk-)[\w-]{4,64}(?=…)/g;
+
 /** Secrets known by what stands before them. The first group is kept. */
 export const SECRETS_IN_CONTEXT: readonly RegExp[] = [
   /(:\/\/)[^\s/:@'"<>]{0,256}:[^\s/'"<>]{1,512}(?=@)/g,
