@@ -3,5 +3,7 @@ import { build } from 'esbuild';
 import { bundleOptions } from './esbuild-options.mjs';
 
 rmSync('dist', { recursive: true, force: true });
-const entryPoints = ['src/entry/cli.ts', 'src/entry/action.ts', 'src/entry/index.ts'].filter(existsSync);
+const entryPoints = ['cli', 'action', 'action-post', 'artifact-worker', 'index']
+  .map((name) => `src/entry/${name}.ts`)
+  .filter(existsSync);
 await build({ ...bundleOptions, entryPoints, outdir: 'dist' });

@@ -83,6 +83,7 @@ export async function runAction(hub, options = {}) {
     'github.token': hub.token,
     'toJSON(matrix)': JSON.stringify(options.matrix ?? null, null, 2),
     'job.check_run_id': options.jobId ?? '',
+    'job.workflow_ref': options.jobWorkflow ?? '',
     'job.status': options.jobStatus ?? 'success',
   };
   const inputEnv = Object.entries(metadata.inputs).map(([name, input]) => {

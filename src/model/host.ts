@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import type { Logger } from './logger.js';
 import type { Report, Run } from './report.js';
 import type { Annotation } from './tracker.js';
@@ -75,6 +76,13 @@ export interface EarlierSteps {
   gaps: string[];
 }
 
+export interface GuardedOutput {
+  stdout: Writable;
+  stderr: Writable;
+  /** Call it when the command is over, and do not end the streams. */
+  end(): void;
+}
+
 /** Where the job runs. */
 export interface Host {
   readonly run: Run;
@@ -95,6 +103,8 @@ export interface Host {
   upstream(runId: string | null): Promise<UpstreamRun | null>;
   /** Where the host can give them: saves the logs of this job's earlier steps, and says which failed. Never throws. */
   earlierSteps?(folder: string): Promise<EarlierSteps>;
+  /** A way to the job's log for a command's live output, in which the CI system then finds no command of its own. */
+  guardOutput(): GuardedOutput;
   annotate(annotations: readonly Annotation[]): void;
   writeSummary(markdown: string): Promise<void>;
   setOutput(name: string, value: string): void;

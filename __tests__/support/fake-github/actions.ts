@@ -70,6 +70,10 @@ export const ACTIONS_OPERATIONS = {
     const job = hub.jobs.find(({ id }) => id === params.job_id);
     return job?.conclusion ? redirect(hub, `/blob/log/${job.id}`) : notFound();
   }),
+  'actions/get-job-for-workflow-run': reading(({ hub, params }) => {
+    const job = hub.jobs.find(({ id }) => id === params.job_id);
+    return job ? ok({ id: job.id, name: job.name }) : notFound();
+  }),
   'actions/get-workflow-run': reading(({ hub, params }) =>
     hub.runs.has(params.run_id) ? ok(runJson(hub, hub.runs.get(params.run_id))) : notFound(),
   ),

@@ -47,7 +47,7 @@ export const INPUTS = {
     group: 'Step',
     kind: 'text',
     description:
-      'Names this job in checks, tallies and history. Needed only when one job has two Dejafail steps, or one run calls a reusable workflow twice.',
+      'Names this job in checks, tallies and history. Needed only when two steps of one job each judge tests.',
   },
   directory: {
     group: 'Evidence',
@@ -123,6 +123,40 @@ export const INPUTS = {
     kind: 'boolean',
     default: 'true',
     description: 'Whether a test that passed on retry is `flaky`.',
+  },
+  sudo: {
+    group: 'Cores',
+    kind: 'boolean',
+    default: 'false',
+    description: "Use `sudo` to read root's cores, and to dump hung processes and daemons.",
+  },
+  'install-gdb': {
+    group: 'Cores',
+    kind: 'boolean',
+    description: 'Install gdb once a core is found. Default: only on a hosted machine.',
+  },
+  'core-pattern': {
+    group: 'Cores',
+    kind: 'boolean',
+    description: "Let `mode: setup` and `run` change the machine's `core_pattern`. Default: only on a hosted machine.",
+  },
+  debuginfod: {
+    group: 'Cores',
+    kind: 'boolean',
+    default: 'false',
+    description: 'Let gdb download debug symbols.',
+  },
+  'delete-cores': {
+    group: 'Cores',
+    kind: 'boolean',
+    default: 'false',
+    description: 'Delete each core once it is read.',
+  },
+  'core-budget': {
+    group: 'Cores',
+    kind: 'duration',
+    default: '10m',
+    description: 'How long gdb may take for all cores together. Those left unread block.',
   },
   check: {
     group: 'Publishing',

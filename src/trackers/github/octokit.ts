@@ -62,7 +62,8 @@ export function createOctokit(
     if (request.method !== 'GET' && ++writes === UNSPACED_WRITES) {
       write.key(THROTTLE_ID).updateSettings({ maxConcurrent: 1, minTime: WRITE_SPACING_MS });
     }
-    return exchange(url, { ...request, body: request.body?.replaceAll(token, '***'), silenceMs, proxyFor });
+    const body = token ? request.body?.replaceAll(token, '***') : request.body;
+    return exchange(url, { ...request, body, silenceMs, proxyFor });
   }
 
   function shouldWait(seconds: number, { request }: { request?: object }, _octokit: unknown, waits: number): boolean {

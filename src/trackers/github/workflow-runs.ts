@@ -60,3 +60,11 @@ export function fetchWorkflowRun(api: GitHubApi, runId: string): Promise<object 
     ),
   );
 }
+
+/** The name that GitHub shows for a job. */
+export function fetchJobName(api: GitHubApi, jobId: string): Promise<string> {
+  return api.call(
+    { what: "read this job's name", permission },
+    async ({ rest }) => (await rest.actions.getJobForWorkflowRun({ ...api.repo, job_id: Number(jobId) })).data.name,
+  );
+}

@@ -1,0 +1,52 @@
+import { messageOf, ServiceError, UsageError } from '../../model/errors.js';
+import type { Host } from '../../model/host.js';
+import type { Report } from '../../model/report.js';
+import type { Tracker } from '../../model/tracker.js';
+import { createRedactor } from '../../redact/redactor.js';
+import { internalErrorReport } from '../../triage/empty-report.js';
+import { applyFailOn } from '../../triage/fail-on.js';
+import { deliver } from './deliver.js';
+import type { Inputs } from './inputs.js';
+import { judgeJob } from './judge.js';
+import { type Step } from './step.js';
+
+function redactorFor({ inputs, host }: Step): (text: string) => string {
+  try {
+    return createRedactor({ secrets: host.secrets, patterns: inputs.redact });
+  } catch {
+    // A bad pattern is the very error that is being reported.
+    return createRedactor({ secrets: host.secrets });
+  }
+}
+
+/** Stands in for the report of a step that could not do its work. It blocks, unless nothing may. */
+function failedStepReport(error: unknown, step: Step): Report {
+  const report = internalErrorReport(error, step.host.run);
+  const explained = error instanceof UsageError || error instanceof ServiceError;
+  const redact = redactorFor(step);
+  const incomplete = report.incomplete.map((gap) => ({
+    ...gap,
+    reason: redact(explained ? messageOf(error) : gap.reason),
+  }));
+  return applyFailOn({ ...report, incomplete }, step.inputs.failOn);
+}
+
+/** Null in the modes that judge nothing. */
+async function perform(step: Step): Promise<Report | null> {
+  const { inputs } = step;
+  if (inputs.problems.length > 0) throw new UsageError(inputs.problems.join('\n'));
+  return judgeJob(step);
+}
+
+/** One step of a job, on any host. It never throws: only `host.finish` passes or fails the step. */
+export async function runStep(inputs: Inputs, host: Host, tracker: Tracker | null): Promise<void> {
+  const step = { inputs, host, tracker };
+  const report = await perform(step).catch((error: unknown) => {
+    const failed = failedStepReport(error, step);
+    for (const gap of failed.incomplete) host.log.warning(gap.reason);
+    return failed;
+  });
+  if (!report) return;
+  if (inputs.mode !== 'setup' && inputs.mode !== 'history') await deliver(report, step);
+  host.finish(report);
+}

@@ -1,0 +1,29 @@
+import type { Host } from '../../model/host.js';
+import type { Tracker } from '../../model/tracker.js';
+import { type PublishSettings, withDefaults } from '../../publish/settings.js';
+import type { Inputs } from './inputs.js';
+
+/** All that one step works with. */
+export interface Step {
+  inputs: Inputs;
+  host: Host;
+  /** Null without a token. */
+  tracker: Tracker | null;
+}
+
+export function publishSettings(inputs: Inputs): PublishSettings {
+  return withDefaults({
+    check: inputs.check,
+    checkName: inputs.checkName,
+    pullRequestComment: inputs.comment,
+    tally: inputs.tally,
+    quietSpellMs: inputs.quietSpell,
+    reopen: inputs.reopen,
+    fileIssues: inputs.fileIssues,
+    issueLabels: inputs.issueLabels,
+    rerun: inputs.rerun,
+    dryRun: inputs.dryRun,
+    advisory: inputs.failOn?.length === 0,
+    collect: inputs.mode === 'collect',
+  });
+}

@@ -1,0 +1,14 @@
+import { parentPort } from 'node:worker_threads';
+import { OPERATIONS } from '../hosts/github-actions/artifact-operations.js';
+import type { ArtifactReply, ArtifactTask } from '../hosts/github-actions/artifact-thread.js';
+import { messageOf } from '../model/errors.js';
+
+parentPort?.on('message', async ({ operation, args, reply }: ArtifactTask) => {
+  let answer: ArtifactReply;
+  try {
+    answer = { result: await Reflect.apply(OPERATIONS[operation], OPERATIONS, args) };
+  } catch (error) {
+    answer = { error: messageOf(error) };
+  }
+  reply.postMessage(answer);
+});

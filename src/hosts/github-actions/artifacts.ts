@@ -1,0 +1,72 @@
+import { rmSync, statSync } from 'node:fs';
+import { messageOf, ServiceError } from '../../model/errors.js';
+import type { Artifact, ArtifactStore } from '../../model/host.js';
+import type { Run } from '../../model/report.js';
+import { firstLine } from '../../model/text.js';
+import type { Deadline } from '../deadline.js';
+import type { ArtifactThread } from './artifact-thread.js';
+
+export interface JobArtifactSources {
+  run: Run;
+  /** This run's artifacts, which need no permission. A text says why there is no such service. */
+  thread: ArtifactThread | string;
+  /** Every run's artifacts, which need `actions: read`. */
+  rest: ArtifactStore;
+  deadline: Deadline;
+}
+
+/** Why @actions/artifact cannot work here, or null if it can. */
+export function whyNoArtifactService(env: NodeJS.ProcessEnv): string | null {
+  const { hostname } = new URL(env.GITHUB_SERVER_URL || 'https://github.com');
+  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(hostname)) {
+    return 'GitHub Enterprise Server lacks the artifact service that Dejafail uses';
+  }
+  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? null : 'this runner offers no artifact service';
+}
+
+async function explained<Result>(what: string, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (error) {
+    // The library's errors may quote a signed address.
+    const detail = firstLine(messageOf(error)).replace(/\bsig=[^&\s]+/g, 'sig=***');
+    throw new ServiceError(`Could not ${what}: ${detail}`, 'unavailable');
+  }
+}
+
+export function createJobArtifacts({ run, thread, rest, deadline }: JobArtifactSources): ArtifactStore {
+  const fork = run.fork === true;
+  const trusted = !fork && run.event !== 'pull-request' && run.branch !== null && run.branch === run.defaultBranch;
+
+  return {
+    search: (query) => rest.search(query),
+
+    async upload(name, folder, { retentionDays } = {}) {
+      const what = `upload the artifact ${name}`;
+      if (typeof thread === 'string') throw new ServiceError(`Could not ${what}: ${thread}.`, 'rejected');
+      await deadline.within(what, () => explained(what, thread.run('upload', name, folder, retentionDays)));
+    },
+
+    async list(runId = run.id) {
+      if (runId !== run.id || typeof thread === 'string') return rest.list(runId);
+      const what = "list this run's artifacts";
+      const listed = await deadline.within(what, () => explained(what, thread.run('list')));
+      return listed.map(({ id, name, size, createdAt }): Artifact => {
+        const time = createdAt?.toISOString() ?? null;
+        return { id: String(id), name, size, runId, createdAt: time, branch: run.branch, trusted, fork };
+      });
+    },
+
+    async download(artifact, file, maxBytes) {
+      if (artifact.runId !== run.id || typeof thread === 'string') return rest.download(artifact, file, maxBytes);
+      const what = `download the artifact ${artifact.name}`;
+      const tooLarge = new ServiceError(`Could not ${what}: it is over ${maxBytes} bytes.`, 'rejected');
+      if (artifact.size > maxBytes) throw tooLarge;
+      await explained(what, thread.run('download', Number(artifact.id), file));
+      // The listed size is only what its uploader declared.
+      if (statSync(file).size <= maxBytes) return;
+      rmSync(file);
+      throw tooLarge;
+    },
+  };
+}
