@@ -89,7 +89,7 @@ export const CODE_OPERATIONS = {
     return paged(request, pulls.map(pullJson));
   }),
 
-  'repos/compare-commits': needs('contents', 'read', ({ hub, params }) => {
+  'repos/compare-commits-with-basehead': needs('contents', 'read', ({ hub, params }) => {
     const [base, head] = params.basehead.split('...');
     if (!hub.commits.has(base) || !hub.commits.has(head)) return notFound();
     if (base === head) return ok({ status: 'identical' });

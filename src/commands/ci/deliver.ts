@@ -5,6 +5,7 @@ import { countByVerdict, groupCauses } from '../../model/causes.js';
 import { messageOf, ServiceError } from '../../model/errors.js';
 import { type Host, REPORT_ARTIFACT_PREFIX, REPORT_FILE } from '../../model/host.js';
 import type { Report } from '../../model/report.js';
+import { publishReport } from '../../publish/publish.js';
 import { headline } from '../../render/headline.js';
 import { renderTerminal } from '../../render/terminal.js';
 import type { OutputName } from './definitions.js';
@@ -62,5 +63,6 @@ export async function deliver(report: Report, step: Step): Promise<void> {
     attempt('save the report', () => store(report, step)),
     attempt('set the outputs', () => setOutputs(report, host)),
     attempt('print the report', () => print(report, host)),
+    attempt('publish the report', () => publishReport(report, tracker, host, publishSettings(inputs))),
   ]);
 }

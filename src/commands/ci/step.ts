@@ -23,7 +23,6 @@ export function publishSettings(inputs: Inputs): PublishSettings {
     issueLabels: inputs.issueLabels,
     rerun: inputs.rerun,
     dryRun: inputs.dryRun,
-    advisory: inputs.failOn?.length === 0,
     collect: inputs.mode === 'collect',
   });
 }
