@@ -4,6 +4,7 @@ import type { Report } from '../../model/report.js';
 import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseVersions } from '../../triage/settings.js';
 import { triage } from '../../triage/triage.js';
+import { triageWithEarlierSteps } from './earlier-steps.js';
 import { type Step } from './step.js';
 
 /** The linking code is loaded only once something has failed. */
@@ -51,6 +52,50 @@ function optionsFromInputs(step: Step): TriageOptions & { dir: string } {
   };
 }
 
-export function judgeJob(step: Step): Promise<Report> {
-  return triage(optionsFromInputs(step));
+/** Adds a source of evidence. Its lists join ours, and a failure that either side saw stands. */
+function including(options: TriageOptions, more: Partial<TriageOptions>): TriageOptions {
+  const both = (key: 'extraDirs' | 'extraLogs' | 'warnings' | 'gaps'): string[] => [
+    ...(options[key] ?? []),
+    ...(more[key] ?? []),
+  ];
+  return {
+    ...options,
+    ...more,
+    extraDirs: both('extraDirs'),
+    extraLogs: both('extraLogs'),
+    warnings: both('warnings'),
+    gaps: both('gaps'),
+    outcome: options.outcome === 'failure' ? 'failure' : (more.outcome ?? options.outcome),
+  };
+}
+
+async function localEvidence({ inputs, host }: Step, dir: string): Promise<Partial<TriageOptions>> {
+  return { since: host.jobStart ?? undefined };
+}
+
+async function remoteEvidence({ inputs, host }: Step): Promise<Partial<TriageOptions>> {
+  return {};
+}
+
+/** The report of this job's own evidence, after running its command if it has one. */
+export async function judgeJob(step: Step): Promise<Report> {
+  const { inputs, host } = step;
+  const given = optionsFromInputs(step);
+  const local = including(given, await localEvidence(step, given.dir));
+  if (inputs.artifacts.length + inputs.jobLogs.length > 0) return triage(including(local, await remoteEvidence(step)));
+  return inputs.run ? triage(local) : triageWithEarlierSteps(local, host);
+}
+
+/** The reports that the jobs of a run collected, as one. */
+export async function judgeRun(step: Step): Promise<Report> {
+  const { inputs, host, tracker } = step;
+  const { collectedReport } = await import('../collected.js');
+  return collectedReport(host, tracker, {
+    runId: inputs.runId ?? null,
+    rules: inputs.rules,
+    failOn: inputs.failOn,
+    redact: inputs.redact,
+    ignoreJobs: inputs.ignoreJobs,
+    issues: inputs.issues === 'none' ? undefined : trackedIssues(step),
+  });
 }

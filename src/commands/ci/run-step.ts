@@ -7,7 +7,7 @@ import { internalErrorReport } from '../../triage/empty-report.js';
 import { applyFailOn } from '../../triage/fail-on.js';
 import { deliver } from './deliver.js';
 import type { Inputs } from './inputs.js';
-import { judgeJob } from './judge.js';
+import { judgeJob, judgeRun } from './judge.js';
 import { type Step } from './step.js';
 
 function redactorFor({ inputs, host }: Step): (text: string) => string {
@@ -31,11 +31,26 @@ function failedStepReport(error: unknown, step: Step): Report {
   return applyFailOn({ ...report, incomplete }, step.inputs.failOn);
 }
 
+async function withAdvice(report: Report, { inputs, host }: Step): Promise<Report> {
+  return report;
+}
+
 /** Null in the modes that judge nothing. */
 async function perform(step: Step): Promise<Report | null> {
-  const { inputs } = step;
+  const { inputs, host, tracker } = step;
   if (inputs.problems.length > 0) throw new UsageError(inputs.problems.join('\n'));
-  return judgeJob(step);
+  switch (inputs.mode) {
+    case 'setup':
+      return null;
+    case 'history':
+      return null;
+    case 'publish':
+      return withAdvice(await judgeRun(step), step);
+    case 'collect':
+      return judgeJob(step);
+    case 'triage':
+      return withAdvice(await judgeJob(step), step);
+  }
 }
 
 /** One step of a job, on any host. It never throws: only `host.finish` passes or fails the step. */
