@@ -5,6 +5,8 @@ import { MAX_CHANCE } from './streaks.js';
 export const MIN_CLINGING_SIGHTINGS = 3;
 const MAX_PLACES = 3;
 const MIN_SHARE = 0.9;
+/** A cause that is absent from one job of four does not cling to the other three. */
+const MAX_SHARE_OF_RUNS = 0.6;
 
 /** The few hosts or jobs on which nearly all of a cause's sightings fall. */
 export interface Clinging {
@@ -23,7 +25,8 @@ export function findClinging(
   placeOf: (jobRun: JobRun) => string | null,
 ): Clinging | null {
   const places = tally(hits.map(placeOf));
-  const total = places.reduce((sum, { count }) => sum + count, 0);
+  // A sighting on a machine with no name, such as a hosted runner, is still a sighting elsewhere.
+  const total = hits.length;
   if (total < MIN_CLINGING_SIGHTINGS) return null;
 
   const names: string[] = [];
@@ -35,10 +38,9 @@ export function findClinging(
   }
   if (sightings < MIN_SHARE * total) return null;
 
-  const ran = peers.flatMap((jobRun) => placeOf(jobRun) ?? []);
-  const shareOfRuns = ran.filter((name) => names.includes(name)).length / ran.length;
-  // A cause that is absent from one job of four does not cling to the other three.
-  if (shareOfRuns > 0.6) return null;
+  const ran = peers.map(placeOf);
+  const shareOfRuns = ran.filter((name) => name !== null && names.includes(name)).length / ran.length;
+  if (shareOfRuns > MAX_SHARE_OF_RUNS) return null;
   // The places were picked after looking, so luck had a try for every way to pick them.
   const tries = new Set(ran).size ** names.length;
   return tries * tailBound(sightings, total, shareOfRuns) < MAX_CHANCE

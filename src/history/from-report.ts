@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { conclude } from '../model/causes.js';
 import type { Artifact } from '../model/host.js';
 import type { Report, ReportedFailure, Run } from '../model/report.js';
 import { clip } from '../model/text.js';
+import { splitByJob } from '../triage/merge-jobs.js';
 import { isProposal, type JobRecord, type StoredFailure } from './record.js';
 
 /** A break can fail thousands of tests in every run, each with much the same stack. */
@@ -14,34 +16,31 @@ export type Origin =
   | { kind: 'file'; defaultBranch?: string }
   | { kind: 'artifact'; artifact: Artifact; runUrl: (runId: string) => string | null };
 
-type JobReport = Omit<JobRecord, 'id' | 'mainline' | 'failures'> & { failures: ReportedFailure[] };
-
 /** One record for each job of the report. */
 export function toRecords(report: Report, origin: Origin): JobRecord[] {
-  return jobsOf(report).map((job) => {
-    const run = origin.kind === 'artifact' ? vouchedRun(job.run, origin.artifact, origin.runUrl) : job.run;
-    const failed = job.failures.map(({ fingerprint, test }) => `${fingerprint} ${test}`).sort();
-    const identity = run ? [run.id, run.attempt, run.job, run.fork === true, failed] : job;
-    const id = createHash('sha256').update(JSON.stringify(identity, sortKeys)).digest('hex').slice(0, 20);
-    return { ...job, id, run, mainline: run !== null && isMainline(run, origin), failures: condense(job.failures) };
-  });
+  return splitByJob(withRealOutcome(report)).map(
+    ({ run: claimed, ok, tests, versions, facts, failures, incomplete }) => {
+      const run = origin.kind === 'artifact' ? vouchedRun(claimed, origin.artifact, origin.runUrl) : claimed;
+      const content = { ok, tests, versions, facts, incomplete };
+      const failed = failures.map(({ fingerprint, test }) => `${fingerprint} ${test}`).sort();
+      const identity = run ? [run.id, run.attempt, run.job, run.fork === true, failed] : { ...content, failures };
+      const id = createHash('sha256').update(JSON.stringify(identity, sortKeys)).digest('hex').slice(0, 20);
+      return { id, run, mainline: run !== null && isMainline(run, origin), ...content, failures: condense(failures) };
+    },
+  );
+}
+
+/** Under `fail-on: none` nothing blocks, and the test step turns the job red instead. */
+function withRealOutcome(report: Report): Report {
+  if (report.failOn?.length !== 0) return report;
+  const failures = report.failures.map((f) => ({ ...f, blocking: f.verdict !== 'flaky' && f.verdict !== 'expected' }));
+  const incomplete = report.incomplete.map((gap) => ({ ...gap, blocking: true }));
+  return { ...report, failures, incomplete, ...conclude(failures, incomplete) };
 }
 
 function sortKeys(_key: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function jobsOf(report: Report): JobReport[] {
-  const { run, ok, tests, versions, facts, failures, incomplete } = report;
-  if (!report.jobs?.length) return [{ run, ok, tests, versions, facts, failures, incomplete }];
-
-  const jobs = report.jobs.map((job): JobReport => ({ ...job, failures: [], incomplete: [] }));
-  const byName = new Map(jobs.map((job) => [job.run?.job, job]));
-  const unplaced: JobReport = { run: null, ok, tests, versions, facts, failures: [], incomplete: [] };
-  for (const failure of failures) (byName.get(failure.job) ?? unplaced).failures.push(failure);
-  for (const gap of incomplete) byName.get(gap.job)?.incomplete.push(gap);
-  return unplaced.failures.length ? [...jobs, unplaced] : jobs;
 }
 
 /** The code under test can write its own report, so the CI system's word on the artifact goes first. */
@@ -56,8 +55,8 @@ function vouchedRun(claimed: Run | null, artifact: Artifact, runUrl: (runId: str
     time: artifact.createdAt ?? '',
     url: runUrl(artifact.runId),
   };
-  // A run of the default branch may triage another run, and is believed about it.
-  if (artifact.trusted && run.id !== artifact.runId) return run;
+  // A run of the default branch may triage another run, and is believed when it says that this was a fork's.
+  if (artifact.trusted) return { ...run, branch: run.branch ?? artifact.branch };
 
   const vouched = { ...run, id: artifact.runId, branch: artifact.branch ?? run.branch };
   if (!artifact.fork) return vouched;

@@ -1,4 +1,11 @@
-import type { Gap, ReportedFailure, Run, TestCounts } from '../model/report.js';
+import {
+  type Gap,
+  REPORT_SCHEMA_VERSION,
+  type Report,
+  type ReportedFailure,
+  type Run,
+  type TestCounts,
+} from '../model/report.js';
 
 /** A failure without the parts that were only advice for its own run. */
 export interface StoredFailure extends Omit<ReportedFailure, 'related' | 'notes' | 'suggestedRule' | 'job'> {
@@ -56,7 +63,24 @@ export function testsOf(failure: StoredFailure): string[] {
   return [failure, ...(failure.alike ?? [])].flatMap(({ test }) => test ?? []);
 }
 
-/** The failure as a report would hold it. */
-export function toReportedFailure({ alike: _alike, ...failure }: StoredFailure): ReportedFailure {
-  return { ...failure, related: [], notes: [] };
+/** The failure and those alike to it, as a report would hold them. The latter share its stack and have no trace. */
+export function toReportedFailures({ alike = [], ...stored }: StoredFailure): ReportedFailure[] {
+  const failure = { ...stored, related: [], notes: [] };
+  return [failure, ...alike.map((other) => ({ ...failure, ...other, trace: '', proof: [] }))];
+}
+
+export function toReport({ run, ok, tests, versions, facts, failures, incomplete }: JobRecord): Report {
+  const unstored = { worthRerun: false, rulesDigest: null, issuesRead: null, warnings: [] };
+  const reported = failures.flatMap(toReportedFailures);
+  return {
+    schemaVersion: REPORT_SCHEMA_VERSION,
+    ok,
+    run,
+    versions,
+    facts,
+    tests,
+    failures: reported,
+    incomplete,
+    ...unstored,
+  };
 }

@@ -3,7 +3,7 @@ import { UsageError } from '../model/errors.js';
 import { clip, escapeRegExp, firstLine } from '../model/text.js';
 import { type CauseSummary, countRuns, summarizeCause } from './cause-summary.js';
 import { type HistoryFilter, matchesRun } from './filter.js';
-import type { JobRecord, StoredFailure } from './record.js';
+import { type JobRecord, type StoredFailure, toReportedFailures } from './record.js';
 import { type Sighting, sightingsByCause } from './sightings.js';
 
 export const MAX_QUERY_WORDS = 64;
@@ -19,7 +19,9 @@ const TEXT_OF: Record<Field, (failure: StoredFailure) => string> = {
   tests: ({ test }) => test ?? '',
   names: ({ fingerprint, rule, issue }) => `${fingerprint}\n${rule ?? ''}\n${issue?.label ?? ''}`,
   frames: ({ frames, crash }) =>
-    [...frames.map((frame) => `${frame.function ?? ''} ${frame.file ?? ''}:${frame.line ?? ''}`), crash?.binary].join('\n'),
+    [...frames.map((frame) => `${frame.function ?? ''} ${frame.file ?? ''}:${frame.line ?? ''}`), crash?.binary].join(
+      '\n',
+    ),
   excerpts: ({ trace, proof }) => [trace, ...proof.map(({ text }) => text)].join('\n'),
 };
 
@@ -81,9 +83,9 @@ function listCandidates(records: readonly JobRecord[], filter: HistoryFilter): C
   const candidates: Candidate[] = [];
   for (const [cause, sightings] of sightingsByCause(records)) {
     for (const { record, failures } of sightings.filter((sighting) => matchesRun(sighting.record, filter))) {
-      for (const { alike = [], ...whole } of failures) {
-        if (filter.verdicts?.length && !filter.verdicts.includes(whole.verdict)) continue;
-        for (const failure of [whole, ...alike.map((other) => ({ ...whole, ...other }))]) {
+      for (const stored of failures) {
+        if (filter.verdicts?.length && !filter.verdicts.includes(stored.verdict)) continue;
+        for (const failure of toReportedFailures(stored)) {
           candidates.push({ id: candidates.length, cause, record, failure });
         }
       }

@@ -44,3 +44,11 @@ export function removeAbandonedWrites(dir: string): void {
     if (Date.now() - written > ABANDONED_AFTER_MS) rmSync(join(dir, name), { force: true });
   }
 }
+
+/** For commands that only read: a mistyped `--store` must not look like a history in which nothing failed. */
+export function requireStore(dir: string): void {
+  if (listSegments(dir).length) return;
+  throw new UsageError(
+    `There is no history in ${dir}. Fill it with \`dejafail history sync\` or \`history add\`, or give --store another folder.`,
+  );
+}

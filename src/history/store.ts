@@ -46,13 +46,17 @@ export class HistoryStore {
     return { records: this.records, artifacts: [...this.artifacts], syncedUpTo: Object.fromEntries(this.synced) };
   }
 
+  get isDamaged(): boolean {
+    return this.damaged.size > 0;
+  }
+
   hasRead(artifact: string): boolean {
     return this.artifacts.has(artifact);
   }
 
   /** After damage nothing counts as complete, so that a sync finds what was lost. */
   syncedUpTo(source: string): number | null {
-    return this.damaged.size ? null : (this.synced.get(source) ?? null);
+    return this.isDamaged ? null : (this.synced.get(source) ?? null);
   }
 
   /** Writes what is new in one step, and gives the records that were. */
@@ -74,7 +78,7 @@ export class HistoryStore {
 
   /** Rewrites what is left of damaged files, and keeps the originals beside them as `*.damaged`. */
   setDamageAside(): void {
-    if (this.damaged.size) this.mergeSmall();
+    if (this.isDamaged) this.mergeSmall();
   }
 
   private load(log: Logger, failedOnly: boolean): void {

@@ -1,0 +1,32 @@
+import { adoptionLine } from '../link/adoption.js';
+import type { ReportedFailure } from '../model/report.js';
+import type { CauseHistory } from './evidence.js';
+
+type Subject = Pick<ReportedFailure, 'verdict' | 'basis' | 'rule' | 'issue' | 'fingerprint'>;
+
+/** What a maintainer can do to waive a cause that history shows to be flaky; null where nothing should. */
+export function offerWaiver(
+  { verdict, basis, rule, issue, fingerprint }: Subject,
+  flakyLabel = 'flaky',
+): string | null {
+  if (verdict !== 'new' && verdict !== 'known') return null;
+  if (rule) return `To waive it, add \`flaky: true\` to the rule \`${rule}\`.`;
+  const adoption = `\`${adoptionLine(fingerprint)}\``;
+  if (issue && basis === 'fingerprint') return `To waive it, label ${issue.label} \`${flakyLabel}\`.`;
+  if (issue) return `To waive it, comment ${adoption} on ${issue.label} and label it \`${flakyLabel}\`.`;
+  return `To waive it, file an issue with the line ${adoption} and label it \`${flakyLabel}\`, or add the rule \`${flakyRule(fingerprint)}\`.`;
+}
+
+/** The offer for a cause in the store, if it is flaky and still blocks. */
+export function offerFor(
+  { evidence, example, verdict, rule, issue }: CauseHistory,
+  flakyLabel?: string,
+): string | null {
+  if (evidence.pattern !== 'flaky' || !example.blocking) return null;
+  return offerWaiver({ ...example, verdict, rule, issue }, flakyLabel);
+}
+
+/** One line of YAML, for the list under `rules:`. */
+function flakyRule(fingerprint: string): string {
+  return `{ id: flaky-${fingerprint.slice(-8)}, flaky: true, match: { fingerprint: '${fingerprint}' } }`;
+}
