@@ -39,10 +39,13 @@ export async function triageWithEarlierSteps(options: TriageOptions, host: Host)
   const { logs, failed, warnings, gaps } = await host.earlierSteps(join(host.temp, 'dejafail-steps'));
   // Whoever passes the outcome has said which step counts.
   const told = options.outcome !== undefined;
+  // That this job's own steps passed says nothing of evidence that was fetched from another.
+  const fetched = Boolean(options.extraDirs?.length || options.extraLogs?.length);
+  const passed = failed && !fetched ? 'success' : undefined;
   const report = await triage({
     ...options,
     extraLogs: [...(options.extraLogs ?? []), ...logs],
-    outcome: options.outcome ?? (failed ? (failed.length > 0 ? 'failure' : 'success') : undefined),
+    outcome: options.outcome ?? (failed?.length ? 'failure' : passed),
     warnings: [...(options.warnings ?? []), ...warnings, ...(told ? gaps : [])],
     gaps: [...(options.gaps ?? []), ...(told ? [] : gaps)],
   });
