@@ -68,24 +68,42 @@ export function writeReports(dir, shape, traces = []) {
   const random = createRandom();
   return Array.from({ length: shape.files }, (_, file) => {
     const className = `com.example.module${file % 20}.${random.pick(TOPICS)}${file}Test`;
-    writePieces(join(dir, 'src/test/java', `${className.replaceAll('.', '/')}.java`), ['// stub\n'.repeat(SOURCE_LINES)]);
+    writePieces(join(dir, 'src/test/java', `${className.replaceAll('.', '/')}.java`), [
+      '// stub\n'.repeat(SOURCE_LINES),
+    ]);
     return writePieces(join(dir, 'reports', `TEST-${className}.xml`), reportPieces(className, shape, random, traces));
   });
 }
 
 const TROUBLES = ['lease expired', 'checksum mismatch', 'quorum lost', 'stale handle', 'replay gap'];
-const PARTS = ['journal', 'segment', 'snapshot', 'cursor', 'manifest', 'tablet', 'bucket', 'token ring', 'outbox', 'ballot'];
+const PARTS = [
+  'journal',
+  'segment',
+  'snapshot',
+  'cursor',
+  'manifest',
+  'tablet',
+  'bucket',
+  'token ring',
+  'outbox',
+  'ballot',
+];
 const PHASES = ['compaction', 'failover', 'start-up', 'rebalancing'];
 
 /** 200 different complaints, half as substrings and half as regular expressions. Only the last is in the log. */
 function logRules() {
-  const complaints = TROUBLES.flatMap((trouble) => PARTS.flatMap((part) => PHASES.map((phase) => [trouble, part, phase])));
+  const complaints = TROUBLES.flatMap((trouble) =>
+    PARTS.flatMap((part) => PHASES.map((phase) => [trouble, part, phase])),
+  );
   const rules = complaints.map(([trouble, part, phase], index) => ({
     id: `trouble-${index}`,
     flaky: true,
     match: {
       message: 'timed out',
-      log: { name: 'server', text: index % 2 ? `${trouble} on ${part} during ${phase}` : { regex: `${part} \\d+: ${trouble} in ${phase}` } },
+      log: {
+        name: 'server',
+        text: index % 2 ? `${trouble} on ${part} during ${phase}` : { regex: `${part} \\d+: ${trouble} in ${phase}` },
+      },
     },
   }));
   return { rules };
@@ -99,7 +117,8 @@ export function writeLog(dir, bytes) {
     for (let written = 0; written < bytes; written += blocks[0].length) yield random.pick(blocks);
     yield '2024-01-01 00:00:01.000 WARN replay gap on ballot during rebalancing\n';
   }
-  const report = '<testsuite><testcase classname="cluster" name="joins"><failure message="timed out"/></testcase></testsuite>';
+  const report =
+    '<testsuite><testcase classname="cluster" name="joins"><failure message="timed out"/></testcase></testsuite>';
   return [
     writePieces(join(dir, 'server.log'), pieces()),
     writePieces(join(dir, 'junit.xml'), [report]),
@@ -112,7 +131,10 @@ export function writeIssues(dir, amount, traces) {
   const random = createRandom(7);
   const issues = Array.from({ length: amount }, (_, index) => {
     const className = `com.example.module${random(20)}.${random.pick(TOPICS)}${1000 + index}Test`;
-    const own = index % 50 === 0 ? traces[(index / 50) * 7] : assertionFailure(className, `${random.pick(ACTIONS)}Twice`, random).trace;
+    const own =
+      index % 50 === 0
+        ? traces[(index / 50) * 7]
+        : assertionFailure(className, `${random.pick(ACTIONS)}Twice`, random).trace;
     const prose = `The ${random.pick(PARTS)} is slow during ${random.pick(PHASES)} when the service ${random.pick(ACTIONS)} a record. `;
     return {
       number: index + 1,

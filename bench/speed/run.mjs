@@ -9,7 +9,11 @@ import { compare, here } from './measure.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { scale: { type: 'string', default: '1' }, rounds: { type: 'string', default: '9' }, keep: { type: 'string' } },
+  options: {
+    scale: { type: 'string', default: '1' },
+    rounds: { type: 'string', default: '9' },
+    keep: { type: 'string' },
+  },
 });
 const scale = Number(values.scale);
 
@@ -24,7 +28,8 @@ function reportsRow(shape) {
   return (dir) => ({
     baseline: streaming(writeReports(dir, shape)),
     subject: () => triage(dir),
-    check: (output) => assert.equal(JSON.parse(output).failures.filter((f) => f.location).length, shape.files * shape.failures),
+    check: (output) =>
+      assert.equal(JSON.parse(output).failures.filter((f) => f.location).length, shape.files * shape.failures),
   });
 }
 
@@ -33,37 +38,51 @@ const ROWS = {
   small: ['200 cases', 'streaming', reportsRow(SMALL)],
   large: ['100,000 cases, 1,000 failures', 'streaming', reportsRow(LARGE)],
   huge: ['One 304 MB report', 'streaming', reportsRow(HUGE)],
-  log: ['A 1 GB log against 200 rules', 'streaming', (dir) => ({
-    baseline: streaming(writeLog(dir, 1e9 * scale)),
-    subject: () => triage(dir),
-    check: (output) => assert.equal(JSON.parse(output).failures[0].rule, 'trouble-199'),
-  })],
-  issues: ['1,000 failures against 5,000 issues', 'the run without issues', (dir) => {
-    const traces = [];
-    writeReports(dir, LARGE, traces);
-    const issues = writeIssues(dir, 5000 * scale, traces);
-    return {
-      baseline: triage(dir),
-      subject: () => triage(dir, '--issues', issues),
-      check: (output) => assert.equal(JSON.parse(output).failures.filter((f) => f.issue).length, 100 * scale),
-    };
-  }],
-  find: ['A workspace of 200,000 files', '`find`', (dir) => {
-    writeWorkspace(dir, 200_000 * scale);
-    writeReports(dir, SMALL);
-    return {
-      baseline: { command: 'find', args: [dir], env: { PATH: process.env.PATH } },
+  log: [
+    'A 1 GB log against 200 rules',
+    'streaming',
+    (dir) => ({
+      baseline: streaming(writeLog(dir, 1e9 * scale)),
       subject: () => triage(dir),
-      check: (output) => assert.equal(JSON.parse(output).tests.total, 200 * scale),
-    };
-  }],
+      check: (output) => assert.equal(JSON.parse(output).failures[0].rule, 'trouble-199'),
+    }),
+  ],
+  issues: [
+    '1,000 failures against 5,000 issues',
+    'the run without issues',
+    (dir) => {
+      const traces = [];
+      writeReports(dir, LARGE, traces);
+      const issues = writeIssues(dir, 5000 * scale, traces);
+      return {
+        baseline: triage(dir),
+        subject: () => triage(dir, '--issues', issues),
+        check: (output) => assert.equal(JSON.parse(output).failures.filter((f) => f.issue).length, 100 * scale),
+      };
+    },
+  ],
+  find: [
+    'A workspace of 200,000 files',
+    '`find`',
+    (dir) => {
+      writeWorkspace(dir, 200_000 * scale);
+      writeReports(dir, SMALL);
+      return {
+        baseline: { command: 'find', args: [dir], env: { PATH: process.env.PATH } },
+        subject: () => triage(dir),
+        check: (output) => assert.equal(JSON.parse(output).tests.total, 200 * scale),
+      };
+    },
+  ],
 };
 
 const unknown = positionals.filter((name) => !(name in ROWS));
 assert.ok(unknown.length === 0, `no row is named ${unknown}; the rows are ${Object.keys(ROWS).join(', ')}`);
 assert.ok(existsSync(here('../../dist/cli.js')), 'run `npm run bundle` first');
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, median of ${values.rounds}, scale ${scale}\n`);
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, median of ${values.rounds}, scale ${scale}\n`,
+);
 console.log('| Input | Against | Baseline | Dejafail | Ratio | Peak memory |\n|---|---|--:|--:|--:|--:|');
 const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'dejafail-bench-'));
 try {
@@ -75,7 +94,11 @@ try {
     const result = await compare(baseline, subject, Number(values.rounds), scratch);
     await stop?.();
     check(result.output);
-    const figures = [`${result.baseline.toFixed(0)} ms`, `${result.time.toFixed(0)} ms`, `${(result.time / result.baseline).toFixed(1)}×`];
+    const figures = [
+      `${result.baseline.toFixed(0)} ms`,
+      `${result.time.toFixed(0)} ms`,
+      `${(result.time / result.baseline).toFixed(1)}×`,
+    ];
     console.log(`| ${[title, against, ...figures, `${result.peakMiB.toFixed(0)} MiB`].join(' | ')} |`);
     if (!values.keep) rmSync(dir, { recursive: true });
   }

@@ -13,7 +13,7 @@ export async function askIssues(
   source: IssueSource | undefined,
   failures: readonly IdentifiedFailure[],
   outcomes: readonly RuleOutcome[],
-  { ruleSet, ancestry }: RuleContext,
+  { ruleSet, ancestry }: Pick<RuleContext, 'ruleSet' | 'ancestry'>,
 ): Promise<Linked> {
   const asked = failures.flatMap((failure, index) => {
     const { ruling = null, falloutOf = null } = outcomes[index] ?? {};

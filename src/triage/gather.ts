@@ -19,6 +19,7 @@ export interface Gathered {
   tests: TestCounts;
   ruleContext: RuleContext;
   sources: Sources;
+  identify(failure: Failure): IdentifiedFailure;
   warnings: string[];
   gaps: string[];
 }
@@ -64,6 +65,7 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
       now: Date.now(),
     },
     sources,
+    identify,
     warnings: [...(options.warnings ?? []), ...ruleSet.warnings, ...warnings],
     gaps: [...(options.gaps ?? []), ...gaps],
   };

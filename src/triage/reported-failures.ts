@@ -1,6 +1,8 @@
 import { projectFrames } from '../fingerprint/frames.js';
+import type { IdentifiedFailure } from '../model/failure.js';
 import type { IssueAnswer } from '../model/issue-knowledge.js';
 import type { ReportedFailure } from '../model/report.js';
+import type { Redact } from '../redact/redactor.js';
 import { suggestRule } from '../rules/suggest.js';
 import type { Decision } from './decide.js';
 import { MAX_REPORTED_FRAMES } from './fit-report.js';
@@ -12,19 +14,28 @@ const MAX_SUGGESTIONS = 50;
 
 /** The lists run in parallel with `gathered.failures`. */
 export function reportedFailures(
-  { failures, tests, sources, ruleContext }: Gathered,
+  { failures, tests, sources, ruleContext, identify }: Gathered,
   outcomes: readonly RuleOutcome[],
   answers: readonly (IssueAnswer | null)[],
   decisions: readonly Decision[],
+  redact: Redact,
 ): ReportedFailure[] {
   const { config } = ruleContext.ruleSet;
   const allTestsPassed = tests.total > 0 && failures.every((failure) => failure.source === 'core');
   const fingerprintOf = (index: number): string => outcomes[index]?.pinned ?? failures[index]?.fingerprint ?? '';
   const suggested = new Set<string>();
+  // A signature and a suggested rule reword the message, after which a secret in it could no longer be found.
+  const withoutSecrets = (failure: IdentifiedFailure): IdentifiedFailure => {
+    const message = redact(failure.message);
+    const test = failure.test && redact(failure.test);
+    if (message === failure.message && test === failure.test) return failure;
+    return { ...identify({ ...failure, message, test }), fingerprint: failure.fingerprint };
+  };
 
   return decisions.flatMap(({ ruling, falloutOf }, index) => {
-    const failure = failures[index];
-    if (!failure) return [];
+    const original = failures[index];
+    if (!original) return [];
+    const failure = withoutSecrets(original);
     const { source, test, type, message, signature, frames, evidence, trace, crash } = failure;
     const cause = ruling.rule ? `rule:${ruling.rule}` : fingerprintOf(falloutOf ?? index);
     const reported: ReportedFailure = {

@@ -1,32 +1,21 @@
 import { conclude } from '../model/causes.js';
 import { UsageError } from '../model/errors.js';
-import type { Failure } from '../model/failure.js';
 import type { IssueSource } from '../model/issue-knowledge.js';
 import { type Gap, REPORT_SCHEMA_VERSION, type Report } from '../model/report.js';
 import { createRedactor } from '../redact/redactor.js';
 import { askIssues } from './ask-issues.js';
 import { decide } from './decide.js';
+import { earlyStops } from './early-stops.js';
 import { internalErrorReport } from './empty-report.js';
 import { applyFailOn } from './fail-on.js';
 import { fitReport } from './fit-report.js';
 import { gather } from './gather.js';
 import type { TriageOptions } from './options.js';
 import { reportedFailures } from './reported-failures.js';
-import { applyRules, type RuleOutcome } from './rule-rulings.js';
+import { applyRules } from './rule-rulings.js';
 
 async function issueSource({ issues }: TriageOptions): Promise<IssueSource | undefined> {
   return typeof issues === 'string' ? (await import('../link/issue-file.js')).issuesFromFile(issues) : issues;
-}
-
-/** A waiver covers a failure, not the tests that it kept from running. */
-function earlyStops(failures: readonly Failure[], outcomes: readonly RuleOutcome[]): Gap[] {
-  const reasons = failures.flatMap(({ stoppedRun }, index) => {
-    const outcome = outcomes[index];
-    const accepted =
-      outcome?.acceptsIncomplete || (!outcome?.ruling && outcomes[outcome?.falloutOf ?? -1]?.acceptsIncomplete);
-    return stoppedRun && !accepted ? [`The run stopped early, so some tests may not have run: ${stoppedRun}.`] : [];
-  });
-  return [...new Set(reasons)].map((reason) => ({ kind: 'stopped', reason, blocking: true }));
 }
 
 async function judge(options: TriageOptions): Promise<Report> {
@@ -39,9 +28,9 @@ async function judge(options: TriageOptions): Promise<Report> {
   const ruled = await applyRules(gathered.failures, ruleContext);
   const linked = await askIssues(source, gathered.failures, ruled.outcomes, ruleContext);
   const decisions = decide(gathered.failures, ruled.outcomes, linked.answers, options.retryWaives ?? true);
-  const failures = reportedFailures(gathered, ruled.outcomes, linked.answers, decisions);
+  const failures = reportedFailures(gathered, ruled.outcomes, linked.answers, decisions, redact);
   const incomplete: Gap[] = [
-    ...earlyStops(gathered.failures, ruled.outcomes),
+    ...earlyStops(gathered.failures, ruled.outcomes, options.outcome),
     ...[...new Set(gathered.gaps)].map((reason): Gap => ({ kind: 'evidence', reason, blocking: true })),
   ];
   const { ok, worthRerun } = conclude(failures, incomplete);

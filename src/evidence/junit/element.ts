@@ -25,8 +25,8 @@ const parser = new XMLParser({
 
 const NAMED_ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const CHILD_NAMES = ['stackTrace', 'system-out', 'system-err'];
-const SECTION_OR_BRACKET =
-  /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|<(\/?)(stackTrace|system-out|system-err)\s{0,8}(\/?)>|</g;
+const SECTION = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)/g;
+const SECTION_OR_BRACKET = new RegExp(`${SECTION.source}|<(/?)(${CHILD_NAMES.join('|')})\\s{0,8}(/?)>|<`, 'g');
 
 function decodeEntities(text: string): string {
   if (!text.includes('&')) return text;
@@ -64,6 +64,18 @@ function childrenOf(node: XmlNode | undefined, name: string): XmlNode[] {
 function textOf(node: XmlNode): string {
   if (node['#text'] !== undefined) return decodeEntities(node['#text']);
   return childrenOf(node, '#cdata')[0]?.['#text'] ?? '';
+}
+
+/** Captured output can be huge and has no structure, so it skips the parser, which copies text a character at a time. */
+export function parseOutput(content: string): string {
+  const text = decodeLenient(Buffer.from(content, 'latin1'));
+  let output = '';
+  let position = 0;
+  for (const { 0: section, 1: cdata = '', index } of text.matchAll(SECTION)) {
+    output += decodeEntities(text.slice(position, index)) + cdata;
+    position = index + section.length;
+  }
+  return clean(output + decodeEntities(text.slice(position)));
 }
 
 /** Parses what the splitter kept. Both arguments hold one character for each byte. */

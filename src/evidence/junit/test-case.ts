@@ -1,5 +1,5 @@
 import type { Location } from '../../model/frame.js';
-import { type ParsedElement, parseElement } from './element.js';
+import { type ParsedElement, parseElement, parseOutput } from './element.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
 
@@ -43,7 +43,7 @@ export function outcomeOf({ attributes, problems, skipped }: RawCase): CaseOutco
 
 export function decodeOutput(elements: readonly TextElement[]): string {
   return elements
-    .map(({ content }) => parseElement('', content).text)
+    .map(({ content }) => parseOutput(content))
     .filter((text) => text.trim())
     .join('\n');
 }
