@@ -8,31 +8,35 @@ import { hasLabel, refTo } from './known-issue.js';
 
 export const MAX_RELATED = 3;
 
-/** Whether the tested code has the fix that closed an issue, and a clause that says how that is known. */
-export interface FixPlacement {
-  inCode: boolean;
+/** A yes or no, with a clause that says why. */
+export interface Finding {
+  holds: boolean;
   reason: string;
 }
 
-/** What only a tracker can tell. A file of issues answers each with "cannot tell". */
+/** What only a tracker can tell. */
 export interface Authority {
   flakyLabel: string;
   /** The issue as it is now, or the one that it duplicates; null if it is gone. */
   current(issue: Issue): Promise<Issue | null>;
-  /** Null if the flaky label of `issue` waives the failure; else the reason why not. */
-  refusesWaiver(failure: IdentifiedFailure, issue: Issue, matches: readonly Match[]): Promise<string | null>;
-  placeFix(issue: Issue): Promise<FixPlacement>;
+  /** Whether the flaky label of `issue` waives the failure. `matches` are those of that issue. */
+  waives(failure: IdentifiedFailure, issue: Issue, matches: readonly Match[]): Promise<Finding>;
+  /** Whether the tested code has the fix that closed `issue`. */
+  hasFix(issue: Issue): Promise<Finding>;
 }
 
 export function isEqualFingerprint({ strength }: Match): boolean {
   return strength === 'adopted' || strength === 'equal';
 }
 
+export function howToAdopt(failure: IdentifiedFailure, issue: Issue): string {
+  return `Someone with write access can adopt the cause by commenting "${adoptionLine(failure.fingerprint)}" on ${issue.label}`;
+}
+
 /** Links before the rest; among links, open issues first, then equal fingerprints, then the oldest. */
 function bestPerIssue(matches: readonly Match[]): Match[] {
   const weak = (match: Match): number => Number(match.strength === 'weak');
   const closed = (match: Match): number => Number(match.source.issue.state !== 'open');
-  const best = new Map<number, Match>();
   const ordered = matches.toSorted(
     (a, b) =>
       weak(a) - weak(b) ||
@@ -41,31 +45,33 @@ function bestPerIssue(matches: readonly Match[]): Match[] {
       byPreference(a.source.issue, b.source.issue) ||
       STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength),
   );
-  for (const match of ordered) if (!best.has(match.source.issue.number)) best.set(match.source.issue.number, match);
+  const best = new Map<Issue, Match>();
+  for (const match of ordered) if (!best.has(match.source.issue)) best.set(match.source.issue, match);
   return [...best.values()];
 }
 
-async function ruleOn(issue: Issue, basis: Basis, why: string, authority: Authority): Promise<Ruling> {
-  const known: Ruling = {
+function known(issue: Issue, basis: Basis, reason: string): Ruling {
+  return {
     verdict: 'known',
     blocking: true,
     basis,
     rule: null,
     issue: refTo(issue),
-    reason: why,
+    reason,
     proof: [],
     fixInCode: false,
   };
+}
+
+async function ruleOn(issue: Issue, basis: Basis, why: string, authority: Authority): Promise<Ruling> {
   const and = why && `${why}; `;
-  if (issue.state === 'open') return { ...known, reason: why || `${issue.label} is open` };
+  if (issue.state === 'open') return known(issue, basis, why || `${issue.label} is open`);
   if (issue.state !== 'completed') {
-    return {
-      ...known,
-      reason: `${and}${issue.label} was closed as ${issue.state === 'duplicate' ? 'a duplicate' : 'not planned'}`,
-    };
+    const how = issue.state === 'duplicate' ? 'a duplicate' : 'not planned';
+    return known(issue, basis, `${and}${issue.label} was closed as ${how}`);
   }
-  const { inCode, reason } = await authority.placeFix(issue);
-  return { ...known, verdict: inCode ? 'regression' : 'known', fixInCode: inCode, reason: `${and}${reason}` };
+  const { holds, reason } = await authority.hasFix(issue);
+  return { ...known(issue, basis, `${and}${reason}`), verdict: holds ? 'regression' : 'known', fixInCode: holds };
 }
 
 /** The answer for a failure whose rule names its issue: only that issue's state matters. */
@@ -74,65 +80,78 @@ export async function answerForNamed(issue: Issue | null, authority: Authority):
   return { ruling, fixed: issue?.state === 'completed', related: [], notes: [] };
 }
 
+/** A fix outranks a flaky label that nobody has touched since; a label on a later issue is about the return itself. */
+async function regressionSince(
+  flaky: Issue,
+  candidates: readonly Match[],
+  authority: Authority,
+): Promise<Match | undefined> {
+  const fixed = candidates.find((match) => {
+    const { state, closedAt } = match.source.issue;
+    return (
+      isEqualFingerprint(match) && state === 'completed' && Date.parse(closedAt ?? '') > Date.parse(flaky.updatedAt)
+    );
+  });
+  return fixed && (await authority.hasFix(fixed.source.issue)).holds ? fixed : undefined;
+}
+
 export async function answerFor(
   failure: IdentifiedFailure,
   matches: readonly Match[],
   authority: Authority,
 ): Promise<IssueAnswer> {
-  const candidates = bestPerIssue(matches);
-  const links = candidates.filter(({ strength }) => strength !== 'weak');
-  const adopt = adoptionLine(failure.fingerprint);
+  const { flakyLabel } = authority;
+  let candidates = bestPerIssue(matches);
+  let links = candidates.filter(({ strength }) => strength !== 'weak');
   const notes: string[] = [];
+  const explain = (issue: Issue, why: string): void => {
+    notes.push(`${issue.label} is labelled ${flakyLabel}, but that does not waive this failure: ${why}.`);
+  };
   const answer = (ruling: Ruling | null, chosen?: Match, fixed = false): IssueAnswer => {
-    const others = candidates.filter((match) => match !== chosen && match.source.issue.url !== ruling?.issue?.url);
-    const related = others
+    const adopt = adoptionLine(failure.fingerprint);
+    const related = candidates
+      .filter((match) => match !== chosen && match.source.issue.url !== ruling?.issue?.url)
       .slice(0, MAX_RELATED)
       .map(({ source, reason }): Related => ({ reason, issue: refTo(source.issue), adopt }));
     return { ruling, fixed, related, notes: ruling?.verdict === 'flaky' ? [] : notes.slice(0, MAX_RELATED) };
   };
-  const isFlaky = (issue: Issue): boolean => issue.state === 'open' && hasLabel(issue, authority.flakyLabel);
-  const advice = (issue: Issue, refusal: string): string =>
-    `${issue.label} is labelled ${authority.flakyLabel}, but that does not waive this failure: ${refusal}`;
 
-  for (const link of links.filter(({ source }) => isFlaky(source.issue))) {
-    const { issue } = link.source;
-    const refusal = await authority.refusesWaiver(
+  for (const [rank, match] of candidates.entries()) {
+    const { issue } = match.source;
+    if (issue.state !== 'open' || !hasLabel(issue, flakyLabel)) continue;
+    if (rank >= MAX_RELATED && !isEqualFingerprint(match)) continue;
+    const { holds, reason } = await authority.waives(
       failure,
       issue,
       matches.filter(({ source }) => source.issue === issue),
     );
-    if (refusal === null) {
-      const known = await ruleOn(issue, 'fingerprint', link.reason, authority);
-      const reason = `${link.reason}, and ${issue.label} is labelled ${authority.flakyLabel}`;
-      return answer({ ...known, verdict: 'flaky', blocking: false, reason }, link);
+    if (!holds) {
+      explain(issue, reason);
+      continue;
     }
-    notes.push(advice(issue, refusal));
+    const regression = await regressionSince(issue, candidates, authority);
+    if (!regression) {
+      const ruling = known(issue, 'fingerprint', `${issue.label} is labelled ${flakyLabel}: ${reason}`);
+      return answer({ ...ruling, verdict: 'flaky', blocking: false }, match);
+    }
+    explain(issue, `the same cause was fixed since, in ${regression.source.issue.label}`);
+    links = [regression];
+    break;
   }
 
   for (const link of links) {
     const issue = await authority.current(link.source.issue);
     if (!issue) {
-      candidates.splice(candidates.indexOf(link), 1);
+      candidates = candidates.filter((match) => match !== link);
       continue;
     }
     const moved = issue.url === link.source.issue.url ? '' : `, which is continued in ${issue.label}`;
-    if (moved && isFlaky(issue))
-      notes.push(advice(issue, `the failure is only in ${link.source.issue.label}. ${howToAdopt(failure, issue)}`));
-    if (issue.state !== 'open' && hasLabel(issue, authority.flakyLabel))
-      notes.push(advice(issue, 'the issue is closed.'));
+    if (hasLabel(issue, flakyLabel)) {
+      if (issue.state !== 'open') explain(issue, 'the issue is closed');
+      else if (moved) explain(issue, `only ${link.source.issue.label} shows it. ${howToAdopt(failure, issue)}`);
+    }
     const basis = isEqualFingerprint(link) ? 'fingerprint' : 'similarity';
     return answer(await ruleOn(issue, basis, `${link.reason}${moved}`, authority), link, issue.state === 'completed');
   }
-
-  for (const { source } of candidates.slice(0, MAX_RELATED)) {
-    if (isFlaky(source.issue))
-      notes.push(
-        advice(source.issue, `it shows another cause, or too little of one. ${howToAdopt(failure, source.issue)}`),
-      );
-  }
   return answer(null);
-}
-
-export function howToAdopt(failure: IdentifiedFailure, issue: Issue): string {
-  return `Someone with write access can adopt the cause by commenting "${adoptionLine(failure.fingerprint)}" on ${issue.label}.`;
 }
