@@ -8,7 +8,7 @@ import { applyFailOn } from '../../triage/fail-on.js';
 import { deliver } from './deliver.js';
 import type { Inputs } from './inputs.js';
 import { judgeJob, judgeRun } from './judge.js';
-import { type Step } from './step.js';
+import { publishSettings, type Step } from './step.js';
 
 function redactorFor({ inputs, host }: Step): (text: string) => string {
   try {
@@ -32,7 +32,9 @@ function failedStepReport(error: unknown, step: Step): Report {
 }
 
 async function withAdvice(report: Report, { inputs, host }: Step): Promise<Report> {
-  return report;
+  if (!inputs.history || report.failures.length === 0) return report;
+  const { adviseFromHistory } = await import('../history/advise.js');
+  return adviseFromHistory(report, host, { flakyLabel: inputs.flakyLabel });
 }
 
 /** Null in the modes that judge nothing. */
@@ -42,8 +44,12 @@ async function perform(step: Step): Promise<Report | null> {
   switch (inputs.mode) {
     case 'setup':
       return null;
-    case 'history':
+    case 'history': {
+      const { historyStep } = await import('../history/step.js');
+      const { historyMaxReports: maxReports, dryRun, flakyLabel } = inputs;
+      await historyStep(host, tracker, { maxReports, dryRun, flakyLabel, publish: publishSettings(inputs) });
       return null;
+    }
     case 'publish':
       return withAdvice(await judgeRun(step), step);
     case 'collect':
