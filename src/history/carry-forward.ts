@@ -26,6 +26,7 @@ export async function restoreStore(
   { temp, log }: { temp: string; log: Logger },
 ): Promise<Restored> {
   let added = 0;
+  let unreadable = false;
   for await (const copy of trustedCopies(artifacts, CARRIED_STORE)) {
     if (store.hasRead(artifactKey(copy)) && !store.isDamaged) return { copy, added, syncedUpTo: {} };
     const name = `The store artifact of run ${copy.runId}`;
@@ -33,7 +34,7 @@ export async function restoreStore(
     try {
       bytes = await readCarried(artifacts, copy, CARRIED_STORE, temp);
     } catch (error) {
-      if (asPassingFault(error) || (error instanceof ServiceError && error.kind !== 'not-found')) throw error;
+      if (asPassingFault(error)) throw error;
       log.warning(`${name} cannot be read: ${messageOf(error)}`);
     }
     const segment = bytes?.length ? decodeSegment(bytes, name) : null;
@@ -41,7 +42,12 @@ export async function restoreStore(
     const read = whole ? [...segment.artifacts, artifactKey(copy)] : [];
     added += store.add({ records: segment?.records, artifacts: read }).length;
     if (whole) return { copy, added, syncedUpTo: segment.syncedUpTo };
+    unreadable = true;
     log.warning(`${name} is damaged. Looking for an older copy.`);
+  }
+  if (unreadable && !store.records.length) {
+    const remedy = `To start afresh, delete the artifacts named ${CARRIED_STORE.artifact}.`;
+    throw new ServiceError(`No copy of the history store can be read. ${remedy}`, 'rejected');
   }
   return { copy: null, added, syncedUpTo: {} };
 }

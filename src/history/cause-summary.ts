@@ -46,7 +46,10 @@ export function summarizeCause(cause: string, sightings: readonly Sighting[]): C
   const leads = believed.length ? believed : sightings.map(({ failures }) => failures[0]);
   const example = leads.findLast(({ fallout }) => !fallout) ?? leads.at(-1);
   if (!example) throw new Error(`the cause ${cause} has no sighting`);
-  const times = sightings.flatMap(({ record }) => timeOf(record) ?? []);
+  const times = sightings.map(({ record }) => timeOf(record)).filter((time) => time !== null);
+  const tests: string[] = [];
+  for (const { failures } of sightings)
+    for (const failure of failures) for (const test of testsOf(failure)) tests.push(test);
   const iso = (time: number | undefined): string | null => (time === undefined ? null : new Date(time).toISOString());
   return {
     cause,
@@ -61,7 +64,7 @@ export function summarizeCause(cause: string, sightings: readonly Sighting[]): C
     brokenRuns: countRuns(sightings.filter(({ failures }) => failures.some(({ blocking }) => blocking))),
     firstSeen: iso(times[0]),
     lastSeen: iso(times.at(-1)),
-    tests: tally(sightings.flatMap(({ failures }) => failures.flatMap(testsOf))),
+    tests: tally(tests),
   };
 }
 

@@ -20,7 +20,7 @@ export function shortCommit({ commit, time }: CommitMark): string {
 export function percent(share: number): string {
   const value = share * 100;
   if (value > 0 && value < 0.1) return '<0.1%';
-  return `${value < 10 || (value > 99 && value < 100) ? Math.floor(value * 10) / 10 : Math.round(value)}%`;
+  return `${value < 10 || value > 99 ? Math.min(Math.round(value * 10) / 10, value < 100 ? 99.9 : 100) : Math.round(value)}%`;
 }
 
 export function times(amount: number): string {
@@ -69,7 +69,7 @@ export function describeEvidence(evidence: Evidence): string[] {
     first && evidence.returns >= MIN_RETURNS && `came and went on ${first.branch} ${times(evidence.returns)}`,
     !steadyBreak && latest && describeOngoing(latest),
     job && describeClinging(job, 'in the job'),
-    `seen in ${rate.failed} of the ${count(rate.of, 'run')} of its jobs since it first appeared (${percent(rate.failed / rate.of)})`,
+    `seen in ${rate.failed} of the ${count(rate.of, 'run')} of its jobs since it first appeared (${percent(rate.failed / rate.of)}), forks apart`,
     others.length > 0 &&
       pattern !== 'branch' &&
       `seen on ${count(others.length, 'branch', 'branches')}${first ? ` besides ${first.branch}` : ''}`,

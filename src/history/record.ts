@@ -60,7 +60,8 @@ export function isProposal(run: Run): boolean {
 }
 
 export function testsOf(failure: StoredFailure): string[] {
-  return [failure, ...(failure.alike ?? [])].flatMap(({ test }) => test ?? []);
+  const tests = failure.alike ? [failure.test, ...failure.alike.map(({ test }) => test)] : [failure.test];
+  return tests.filter((test) => test !== null);
 }
 
 /** The failure and those alike to it, as a report would hold them. The latter share its stack and have no trace. */

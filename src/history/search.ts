@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import { UsageError } from '../model/errors.js';
 import { clip, escapeRegExp, firstLine } from '../model/text.js';
-import { type CauseSummary, countRuns, summarizeCause } from './cause-summary.js';
+import { type CauseSummary, summarizeCause } from './cause-summary.js';
 import { type HistoryFilter, matchesRun } from './filter.js';
 import { type JobRecord, type StoredFailure, toReportedFailures } from './record.js';
 import { type Sighting, sightingsByCause } from './sightings.js';
@@ -10,7 +10,7 @@ export const MAX_QUERY_WORDS = 64;
 const MAX_EXCERPT = 200;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-const FIELD_WEIGHTS = { message: 4, tests: 3, names: 3, frames: 2, excerpts: 1 };
+const FIELD_WEIGHTS = { message: 4, tests: 3, excerpts: 1, names: 3, frames: 2 };
 type Field = keyof typeof FIELD_WEIGHTS;
 const FIELDS = Object.keys(FIELD_WEIGHTS) as Field[];
 
@@ -46,72 +46,56 @@ export function parseQuery(text: string): string[] {
   return terms.length || !text.trim() ? terms : [text.trim()];
 }
 
-interface Candidate {
-  id: number;
-  cause: string;
-  record: JobRecord;
-  failure: StoredFailure;
+/** Patterns that the JSON of a record matches if a failure in it does: the words that JSON leaves as they are. */
+export function jsonPatternsFor(text: string): RegExp[] {
+  const words = parseQuery(text).flatMap((term) => term.match(/\w{3,64}/g) ?? []);
+  return words.slice(0, MAX_QUERY_WORDS).map((word) => new RegExp(word, 'i'));
 }
 
 /** The causes of the failures that hold every word of `text`, the most relevant first. No words match everything. */
 export function searchHistory(records: readonly JobRecord[], text: string, filter: HistoryFilter = {}): SearchHit[] {
   const terms = parseQuery(text);
-  const candidates = listCandidates(records, filter);
-  const scores = terms.length ? scoreCandidates(candidates, terms) : new Map(candidates.map(({ id }) => [id, 1]));
+  const patterns = terms.map((term) => new RegExp(escapeRegExp(term), 'i'));
+  const matches = (failure: StoredFailure): boolean =>
+    (!filter.verdicts?.length || filter.verdicts.includes(failure.verdict)) &&
+    patterns.every((pattern) => FIELDS.some((field) => pattern.test(TEXT_OF[field](failure))));
 
-  const causes = new Map<string, { score: number; sightings: Sighting[] }>();
-  for (const { id, cause, record, failure } of candidates) {
-    const score = scores.get(id);
-    if (score === undefined) continue;
-    const found = causes.get(cause) ?? { score, sightings: [] };
-    causes.set(cause, found);
-    found.score = Math.max(found.score, score);
-    const last = found.sightings.at(-1);
-    if (last?.record === record) last.failures.push(failure);
-    else found.sightings.push({ record, failures: [failure] });
+  const hits: SearchHit[] = [];
+  for (const [cause, all] of sightingsByCause(records)) {
+    const sightings: Sighting[] = [];
+    for (const { record, failures } of all) {
+      const found = matchesRun(record, filter) ? oneByOne(failures).filter(matches) : [];
+      if (found.length) sightings.push({ record, failures: found as Sighting['failures'] });
+    }
+    if (!sightings.length) continue;
+    const summary = summarizeCause(cause, sightings);
+    hits.push({ ...summary, excerpt: excerptOf(summary.example, terms), sightings: sightings.reverse() });
   }
-  return [...causes]
-    .map(([cause, found]) => ({ cause, ...found, weight: found.score * Math.log2(1 + countRuns(found.sightings)) }))
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ cause, sightings }) => {
-      const summary = summarizeCause(cause, sightings);
-      return { ...summary, excerpt: excerptOf(summary.example, terms), sightings: sightings.reverse() };
-    });
+  return rank(hits, terms);
 }
 
-function listCandidates(records: readonly JobRecord[], filter: HistoryFilter): Candidate[] {
-  const candidates: Candidate[] = [];
-  for (const [cause, sightings] of sightingsByCause(records)) {
-    for (const { record, failures } of sightings.filter((sighting) => matchesRun(sighting.record, filter))) {
-      for (const stored of failures) {
-        if (filter.verdicts?.length && !filter.verdicts.includes(stored.verdict)) continue;
-        for (const failure of toReportedFailures(stored)) {
-          candidates.push({ id: candidates.length, cause, record, failure });
-        }
-      }
-    }
-  }
-  return candidates;
+function oneByOne(failures: StoredFailure[]): StoredFailure[] {
+  return failures.some(({ alike }) => alike) ? failures.flatMap(toReportedFailures) : failures;
 }
 
 /**
- * The index is built for one query, from only the words that it can hit. That is quicker than loading a stored index,
- * and finds a term anywhere in an identifier: `suchjob` gives the word `suchjobexception`.
+ * By relevance, weighted by how often the cause was seen. The index is built for one query, from only the words that
+ * it can hit, which is quicker than loading a stored one: `suchjob` gives the word `suchjobexception`.
  */
-function scoreCandidates(candidates: readonly Candidate[], terms: readonly string[]): Map<number, number> {
+function rank(hits: readonly SearchHit[], terms: readonly string[]): SearchHit[] {
   const patterns = terms.map((term) => new RegExp(`${escapeRegExp(term)}[a-z0-9]{0,32}`, 'g'));
-  const index = new MiniSearch<Candidate>({
+  const index = new MiniSearch<SearchHit>({
+    idField: 'cause',
     fields: FIELDS,
-    extractField: (candidate, field) => (field === 'id' ? candidate.id : TEXT_OF[field as Field](candidate.failure)),
-    tokenize: (text) => {
-      const lower = text.toLowerCase();
-      return patterns.flatMap((pattern) => lower.match(pattern) ?? []);
-    },
+    extractField: (hit, field) => (field === 'cause' ? hit.cause : TEXT_OF[field as Field](hit.example)),
+    tokenize: (text) => patterns.flatMap((pattern) => text.toLowerCase().match(pattern) ?? []),
     processTerm: (term) => term,
   });
-  index.addAll(candidates);
-  const options = { tokenize: () => [...terms], prefix: true, combineWith: 'AND', boost: FIELD_WEIGHTS } as const;
-  return new Map(index.search('', options).map(({ id, score }) => [id, score]));
+  index.addAll(hits);
+  const results = index.search('', { tokenize: () => [...terms], prefix: true, boost: FIELD_WEIGHTS });
+  const scores = new Map(results.map(({ id, score }) => [id, score]));
+  const weight = ({ cause, runs }: SearchHit): number => (scores.get(cause) ?? 1) * Math.log2(1 + runs);
+  return hits.toSorted((a, b) => weight(b) - weight(a) || (b.lastSeen ?? '').localeCompare(a.lastSeen ?? ''));
 }
 
 function excerptOf(failure: StoredFailure, terms: readonly string[]): string {

@@ -5,7 +5,8 @@ export const STORE_VERSION = 1;
 const FORMAT = 'dejafail-history';
 const NEWLINE = 0x0a;
 const HEADER = `${JSON.stringify({ format: FORMAT, version: STORE_VERSION })}\n`;
-const PASSED = Buffer.from('{"passed":');
+/** The third byte of a line, the first of its key, tells `{"passed":` from every other kind. */
+const PASSED_INITIAL = 'p'.charCodeAt(0);
 
 /** What one file of a store holds. */
 export interface Segment {
@@ -38,14 +39,18 @@ export interface DecodedSegment extends Segment {
   damaged: number;
 }
 
-/** Throws a UsageError only for a later version of the format, which must be neither misread nor rewritten. */
-export function decodeSegment(bytes: Buffer, name: string, { failedOnly = false } = {}): DecodedSegment {
+/**
+ * Given `failedWith`, it parses only the records with a failure whose JSON matches all of those patterns.
+ * Throws a UsageError only for a later version of the format, which must be neither misread nor rewritten.
+ */
+export function decodeSegment(bytes: Buffer, name: string, failedWith?: readonly RegExp[]): DecodedSegment {
   const segment: DecodedSegment = { records: [], artifacts: [], syncedUpTo: {}, damaged: 0 };
   for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
     end = bytes.indexOf(NEWLINE, start);
     if (end < 0) end = bytes.length;
-    if (failedOnly && PASSED.compare(bytes, start, Math.min(end, start + PASSED.length)) === 0) continue;
+    if (failedWith && bytes[start + 2] === PASSED_INITIAL) continue;
     const text = bytes.toString('utf8', start, end).trim();
+    if (start > 0 && failedWith?.some((pattern) => !pattern.test(text))) continue;
     if (text && !readLine(text, segment, name)) segment.damaged++;
   }
   // Whatever was lost can then be fetched again.
@@ -84,9 +89,12 @@ function isWhole({ id, run, tests, failures, incomplete }: JobRecord): boolean {
     failures.every(
       (failure) =>
         Array.isArray(failure?.frames) &&
-        [failure.cause, failure.fingerprint, failure.signature, failure.message, failure.trace].every(
-          (field) => typeof field === 'string',
-        ),
+        Array.isArray(failure.proof) &&
+        [failure.cause, failure.fingerprint, failure.signature, failure.message, failure.trace].every(isText),
     )
   );
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === 'string';
 }

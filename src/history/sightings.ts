@@ -34,7 +34,7 @@ export function sightingsByCause(records: readonly JobRecord[]): Map<string, Sig
   const causes = new Map<string, Sighting[]>();
   for (const record of failed) {
     const { failures } = record;
-    for (const failure of [...failures.filter((f) => !f.fallout), ...failures.filter((f) => f.fallout)]) {
+    for (const failure of failures.toSorted((a, b) => Number(a.fallout) - Number(b.fallout))) {
       const name = latestName.get(failure.cause) ?? failure.cause;
       const sightings = causes.get(name) ?? [];
       causes.set(name, sightings);

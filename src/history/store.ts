@@ -27,14 +27,14 @@ export class HistoryStore {
 
   static open(dir: string, log: Logger): HistoryStore {
     const store = new HistoryStore(dir);
-    store.load(log, false);
+    store.load(log);
     return store;
   }
 
-  /** Only the records with a failure, which is much quicker than `open`. */
-  static readFailed(dir: string, log: Logger): JobRecord[] {
+  /** Only the records with a failure whose JSON matches all `patterns`, which is much quicker than `open`. */
+  static readFailed(dir: string, log: Logger, patterns: readonly RegExp[] = []): JobRecord[] {
     const store = new HistoryStore(dir);
-    store.load(log, true);
+    store.load(log, patterns);
     return store.records;
   }
 
@@ -81,7 +81,7 @@ export class HistoryStore {
     if (this.isDamaged) this.mergeSmall();
   }
 
-  private load(log: Logger, failedOnly: boolean): void {
+  private load(log: Logger, failedWith?: readonly RegExp[]): void {
     const tried = new Set<string>();
     // Another process may merge files while they are being read; the merged file then shows in the next listing.
     for (let paths = listSegments(this.dir); paths.length; paths = listSegments(this.dir)) {
@@ -91,7 +91,7 @@ export class HistoryStore {
         tried.add(path);
         const bytes = readIfThere(path);
         if (!bytes) continue;
-        const segment = decodeSegment(bytes, path, { failedOnly });
+        const segment = decodeSegment(bytes, path, failedWith);
         this.take(path, segment, segment.damaged ? 0 : bytes.length);
         if (!segment.damaged) continue;
         this.damaged.add(path);

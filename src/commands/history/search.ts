@@ -1,5 +1,5 @@
 import type { HistoryFilter } from '../../history/filter.js';
-import { searchHistory } from '../../history/search.js';
+import { jsonPatternsFor, searchHistory } from '../../history/search.js';
 import { HistoryStore } from '../../history/store.js';
 import { requireStore } from '../../history/store-files.js';
 import type { Logger } from '../../model/logger.js';
@@ -19,7 +19,7 @@ export interface Listing {
 /** Gives what to print. */
 export function searchCommand(text: string, { store, filter, limit, json, log }: Listing): string {
   requireStore(store);
-  const hits = searchHistory(HistoryStore.readFailed(store, log), text, filter);
+  const hits = searchHistory(HistoryStore.readFailed(store, log, jsonPatternsFor(text)), text, filter);
   const shown = hits.slice(0, limit);
   if (!json) return inertText(renderHits(shown, hits.length));
   return `${inertJson({ schemaVersion: HISTORY_JSON_VERSION, total: hits.length, causes: shown.map(hitJson) })}\n`;

@@ -2,6 +2,8 @@ import { type Backtest, IDLE_AFTER_DAYS, type RuleTrial } from '../../history/ba
 import { count } from '../../model/text.js';
 import { block, day, firstOf, line } from './text-layout.js';
 
+const MAX_CAUSES = 10;
+
 export function renderBacktest(result: Backtest): string {
   const { failures, runs, from, to, rules, skippedForks } = result;
   const period = from ? `, ${day(from)} to ${day(to)}` : '';
@@ -18,12 +20,14 @@ function renderTrial(trial: RuleTrial): string {
     outcome = `matches ${count(matched, 'failure')} in ${count(trial.runs, 'run')}, ${kinds}`;
   }
   const ifAny = (amount: number, text: string): string[] => (amount ? [`${count(amount, 'failure')} ${text}`] : []);
-  const causeLines = causes.map(
+  const causeLines = firstOf(
+    causes,
+    MAX_CAUSES,
     ({ failures, signature, issues, url }) =>
       `${failures}× ${line(signature, 100)}${issues.length ? ` (${issues.join(', ')})` : ''}${url ? `  ${url}` : ''}`,
   );
   return block(`${trial.id}: ${outcome}`, [
-    ['causes', firstOf(causeLines, 10)],
+    ['causes', causeLines],
     ['gains', ifAny(trial.newlyMatched, 'that it did not explain at the time')],
     ['waives', ifAny(trial.newlyWaived, 'that blocked at the time')],
     ['loses', ifAny(trial.noLongerMatched, 'that it explained at the time')],

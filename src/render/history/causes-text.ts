@@ -1,5 +1,4 @@
-import type { CauseSummary } from '../../history/cause-summary.js';
-import { linkOf } from '../../history/cause-summary.js';
+import { type CauseSummary, linkOf } from '../../history/cause-summary.js';
 import { describeEvidence, PATTERN_LABELS } from '../../history/describe.js';
 import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
@@ -17,7 +16,7 @@ export function renderHits(hits: readonly SearchHit[], total: number): string {
       ...facts(hit),
       ['found', [line(hit.excerpt)]],
       ['tests', tests(hit)],
-      ['runs', firstOf(hit.sightings.map(runLine), MAX_LISTED)],
+      ['runs', firstOf(hit.sightings, MAX_LISTED, runLine)],
     ]),
   );
   return `${[...blocks, total ? footer(hits.length, total) : 'No failure matches.'].join('\n\n')}\n`;
@@ -47,10 +46,7 @@ function facts(cause: CauseSummary): [string, string[]][] {
 }
 
 function tests(cause: CauseSummary): string[] {
-  return firstOf(
-    cause.tests.map(({ name, count: amount }) => `${line(name)} (${amount})`),
-    MAX_LISTED,
-  );
+  return firstOf(cause.tests, MAX_LISTED, ({ name, count: amount }) => `${line(name)} (${amount})`);
 }
 
 function runLine({ record }: Sighting): string {

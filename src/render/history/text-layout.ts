@@ -16,11 +16,10 @@ export function day(time: string | null): string {
   return time?.slice(0, 10) ?? 'undated';
 }
 
-/** At most `max` of the lines, and one that counts the rest. */
-export function firstOf(lines: readonly string[], max: number): string[] {
-  return lines.length > max + 1
-    ? [...lines.slice(0, max), `and ${count(lines.length - max, 'more', 'more')}`]
-    : [...lines];
+/** A line for each of the first `max` items, and one that counts the rest. */
+export function firstOf<Item>(items: readonly Item[], max: number, render: (item: Item) => string): string[] {
+  if (items.length <= max + 1) return items.map(render);
+  return [...items.slice(0, max).map(render), `and ${count(items.length - max, 'more', 'more')}`];
 }
 
 /** A title over labelled lines. A label with no lines is left out. */

@@ -44,7 +44,7 @@ function causeRow({ cause, runs, broken }: Row, period: Period): HTMLElement {
     {},
     h('td', { class: 'cause' }, opener, h('div', { class: 'gist' }, badge(cause), h('span', {}, cause.gist))),
     h('td', { class: 'issue' }, cause.issue ? link(cause.issue) : h('span', { class: 'quiet' }, 'none')),
-    h('td', { class: 'when' }, timeline(cause.days, period, 45)),
+    h('td', { class: 'when' }, timeline(cause.days, period, 'row')),
     h('td', { class: broken ? 'amount strong' : 'amount quiet' }, number(broken)),
     h('td', { class: 'amount seen' }, number(runs)),
     h('td', { class: 'last' }, date(cause.lastSeen)),

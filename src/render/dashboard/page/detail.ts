@@ -29,7 +29,7 @@ export function detail(cause: PageCause, period: Period, close: () => void): HTM
       'p',
       { class: 'facts' },
       badge(cause),
-      h('span', {}, `broke ${number(broken)} of the ${plural(runs, 'run')} that showed it`),
+      h('span', {}, `broke ${plural(broken, 'run')}`, runs > broken && `, waived in ${number(runs - broken)}`),
       h('span', {}, `latest verdict: ${cause.verdict}`),
       h('span', {}, cause.issue ? link(cause.issue) : 'no issue', cause.issue?.title ? ` ${cause.issue.title}` : ''),
       cause.rule !== null && h('span', {}, 'rule ', h('code', {}, cause.rule)),

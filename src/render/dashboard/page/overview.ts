@@ -1,15 +1,18 @@
+import { hashOf } from './cause-table.js';
 import { h } from './dom.js';
 import { number } from './format.js';
-import type { PageData } from './page-data.js';
+import type { PageCause, PageData } from './page-data.js';
 import { countIn, type Period } from './period.js';
 import { FLAKY, findRows, STEADY } from './selection.js';
 import { chart } from './timeline.js';
 
-/** The headline figures of a period, and its runs by day. */
+const MAX_ALERTS = 3;
+
+/** The headline figures of a period, its runs by day, and what is broken now, which a ranking by runs would bury. */
 export function overview(data: PageData, period: Period): HTMLElement[] {
   const { runs, broken } = countIn(data.days, period);
   const causes = findRows(data.causes, period, '').map(({ cause }) => cause);
-  const steady = causes.filter(STEADY.holds).length;
+  const steady = causes.filter(STEADY.holds);
   const flaky = causes.filter(FLAKY.holds);
   const unfiled = flaky.filter(({ issue }) => !issue).length;
   const share = runs ? Math.round((broken / runs) * 1000) / 10 : 0;
@@ -19,10 +22,11 @@ export function overview(data: PageData, period: Period): HTMLElement[] {
       { class: 'figures' },
       figure('Runs', runs, 'with a report'),
       figure('Broken', broken, `${share}% of runs`),
-      figure('Failing now', steady, 'on the default branch', steady > 0),
+      figure('Failing now', steady.length, 'on the default branch', steady.length > 0),
       figure('Flaky causes', flaky.length, `${number(unfiled)} with no issue`),
     ),
     chart(data.days, period, 'passed'),
+    ...steady.slice(0, MAX_ALERTS).map(alertFor),
   ];
 }
 
@@ -33,4 +37,8 @@ function figure(label: string, amount: number, remark: string, alarming = false)
     h('dt', {}, label),
     h('dd', {}, h('b', {}, number(amount)), ' ', h('span', {}, remark)),
   );
+}
+
+function alertFor(cause: PageCause): HTMLElement {
+  return h('a', { class: 'alert', href: hashOf(cause) }, h('code', {}, cause.signature), ` is ${cause.gist}`);
 }

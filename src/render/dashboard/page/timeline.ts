@@ -4,20 +4,21 @@ import type { PageDay } from './page-data.js';
 import { countIn, type Period, toBuckets } from './period.js';
 
 const HEIGHT = 100;
-/** One run must show beside a hundred. */
-const LEAST_HEIGHT = 7;
+/** `least` is the height of the lowest bar, about two pixels: one run must show beside a hundred. */
+const SIZES = { row: { bars: 45, least: 7 }, chart: { bars: 120, least: 2 } };
 /** A short history gets bars, not slabs, and a cause that was seen once does not fill the height. */
 const LEAST_SLOTS = 14;
 const LEAST_PEAK = 4;
 
 /** A bar of runs for each day or few days, with the broken ones in colour. */
-export function timeline(days: readonly PageDay[], period: Period, bars: number): SVGElement {
+export function timeline(days: readonly PageDay[], period: Period, size: keyof typeof SIZES): SVGElement {
+  const { bars, least } = SIZES[size];
   const buckets = toBuckets(days, period, bars);
   const peak = Math.max(LEAST_PEAK, ...buckets.map(({ runs }) => runs));
   const slots = Math.max(LEAST_SLOTS, buckets.length);
   const slot = slots / buckets.length;
   const bar = (index: number, amount: number, kind: string): SVGElement | null => {
-    const height = Math.max(LEAST_HEIGHT, (amount / peak) * HEIGHT);
+    const height = Math.max(least, (amount / peak) * HEIGHT);
     const x = (index + 0.5) * slot - 0.39;
     return amount ? svg('rect', { class: kind, x, width: 0.78, y: HEIGHT - height, height }) : null;
   };
@@ -55,7 +56,7 @@ export function chart(days: readonly PageDay[], period: Period, rest: string): H
   return h(
     'figure',
     { class: 'chart' },
-    timeline(days, period, 120),
+    timeline(days, period, 'chart'),
     h(
       'figcaption',
       {},
