@@ -45,6 +45,12 @@ export async function readCores(request: CoreRequest): Promise<Findings> {
       ? await (await import('./read-many.js')).readMany(cores, request)
       : { failures: [], warnings: [], gaps: [] };
   if (options.ifNoCore && failures.length === 0) warnings.push(options.ifNoCore);
+  if (options.death) {
+    const stopped = `the command died of ${options.death}`;
+    const fatal = failures.filter(({ crash }) => crash?.signal === options.death);
+    for (const failure of fatal) failure.stoppedRun = stopped;
+    if (fatal.length === 0) gaps.push(`Some tests may not have run, since ${stopped}.`);
+  }
 
   const all = [...failures, ...notYetRead(request.backtraces, failures).flatMap(readBacktrace)];
   return {

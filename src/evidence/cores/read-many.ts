@@ -5,6 +5,7 @@ import type { Findings } from '../../model/findings.js';
 import { count } from '../../model/text.js';
 import { BinaryIndex } from './binary-index.js';
 import { gdbFinder } from './gdb-finder.js';
+import { inParallel } from './in-parallel.js';
 import { unreadableFailure } from './read-backtrace.js';
 import { type CoreContext, type FoundCore, readCore } from './read-core.js';
 import type { CoreRequest } from './read-cores.js';
@@ -47,24 +48,20 @@ export async function readMany(cores: readonly FoundCore[], request: CoreRequest
     findGdb: gdbFinder(options.installGdb),
     statementAt: sourceLineReader(workspaceFiles),
   };
-  const queue = unlikeFirst(cores).slice(0, MAX_CORES).reverse();
-  const total = queue.length;
+  const queue = unlikeFirst(cores).slice(0, MAX_CORES);
   const readings = new Map<FoundCore, Omit<Findings, 'gaps'>>();
-  const work = async (): Promise<void> => {
-    for (let core = queue.pop(); core; core = queue.pop()) {
-      log.progress(`Reading core ${total - queue.length} of ${total}`);
-      const late = Date.now() >= context.deadline;
-      const reading = late
-        ? { failures: [unreadableFailure(core.name, context.outOfTime)], warnings: [] }
-        : await readCore(core, context);
-      if (options.deleteCores && reading.failures[0]?.crash) reading.warnings.push(...remove(core));
-      readings.set(core, reading);
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  await inParallel(queue, availableParallelism(), async (core, index) => {
+    log.progress(`Reading core ${index + 1} of ${queue.length}`);
+    const reading =
+      Date.now() < context.deadline
+        ? await readCore(core, context)
+        : { failures: [unreadableFailure(core.name, context.outOfTime)], warnings: [] };
+    if (options.deleteCores && reading.failures[0]?.crash) reading.warnings.push(...remove(core));
+    readings.set(core, reading);
+  });
   log.progress(null);
   const ordered = cores.flatMap((core) => readings.get(core) ?? []);
-  const unread = cores.length - total;
+  const unread = cores.length - queue.length;
   return {
     failures: ordered.flatMap(({ failures }) => failures),
     warnings: [...new Set(ordered.flatMap(({ warnings }) => warnings))],

@@ -15,7 +15,7 @@ const HANDLER_NAME = /^(?:systemd-coredum|apport|\(sd-parse-elf\))/;
 const HANDLER_WAIT_MS = 60_000;
 const POLL_MS = 200;
 /** File times come from a clock that lags by up to one tick. */
-const CLOCK_SLACK_MS = 10;
+export const CLOCK_SLACK_MS = 10;
 
 function handlerIsBusy(): boolean {
   const processes = systemPath('/proc');
@@ -58,7 +58,7 @@ function coreAt(path: string, since: number): EvidenceFile | null {
   let file: EvidenceFile | null = null;
   try {
     const stats = lstatSync(path);
-    if (!stats.isFile() || stats.mtimeMs < since - CLOCK_SLACK_MS) return null;
+    if (!stats.isFile() || stats.mtimeMs < since) return null;
     file = { path, name: path, size: stats.size, modified: stats.mtimeMs, named: false };
     return sniffCore(path, readHead(path, 4096)) === 'core' ? file : null;
   } catch (error) {
