@@ -5,9 +5,13 @@ import type { Artifact, ArtifactStore } from '../../model/host.js';
 import { ByteAllowance } from './write-sparse.js';
 import { zipEntries } from './zip.js';
 
-async function readEntry(zip: string, names: readonly string[], allowance: ByteAllowance): Promise<Buffer | null> {
+async function readEntry(
+  zip: string,
+  wanted: (name: string) => boolean,
+  allowance: ByteAllowance,
+): Promise<Buffer | null> {
   for await (const entry of zipEntries(zip)) {
-    if (!entry.isFile || !names.includes(entry.name)) continue;
+    if (!entry.isFile || !wanted(entry.name)) continue;
     const chunks: Buffer[] = [];
     for await (const chunk of (await entry.open()) as AsyncIterable<Buffer>) {
       allowance.spend(chunk.length);
@@ -30,15 +34,15 @@ export async function readArtifactFile(
 ): Promise<Buffer | null> {
   const folder = mkdtempSync(join(temp, 'dejafail-artifact-'));
   const zip = join(folder, 'artifact.zip');
+  // Azure puts an artifact's files in a folder whose name begins with the artifact's.
+  const wanted = (entry: string): boolean =>
+    entry === name || (entry.startsWith(artifact.name) && entry.slice(entry.indexOf('/') + 1) === name);
   try {
     await store.download(artifact, zip, maxBytes);
-    // Azure puts an artifact's files in a folder of its name.
-    return await readEntry(zip, [name, `${artifact.name}/${name}`], new ByteAllowance(maxBytes, name)).catch(
-      (error) => {
-        const kind = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 'unavailable' : 'rejected';
-        throw new ServiceError(`Artifact ${artifact.name} cannot be read: ${messageOf(error)}`, kind);
-      },
-    );
+    return await readEntry(zip, wanted, new ByteAllowance(maxBytes, name)).catch((error) => {
+      const kind = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 'unavailable' : 'rejected';
+      throw new ServiceError(`Artifact ${artifact.name} cannot be read: ${messageOf(error)}`, kind);
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
