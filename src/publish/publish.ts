@@ -15,10 +15,14 @@ import { onDefaultBranch } from './sightings.js';
 
 export type { PublishSettings };
 
-/** A check replaces an earlier one of its name, so a job that reports alone puts its own name in. */
+/**
+ * A check replaces an earlier one of its name, so a job that reports alone puts its own name in. A pull request's
+ * commit may be tested for the push as well; the pull request keeps the plain name, which a merge queue must share.
+ */
 function checkNameOf(report: Report, run: Run, { checkName }: PublishSettings): string {
   const parts = [...(checkName ? [checkName] : ['Dejafail', run.workflow]), !report.jobs && run.job];
-  return oneLine(parts.filter(Boolean).join(' / '), 250);
+  const sidePush = run.event === 'push' && run.defaultBranch !== undefined && !onDefaultBranch(run);
+  return `${oneLine(parts.filter(Boolean).join(' / '), 240)}${sidePush ? ' (push)' : ''}`;
 }
 
 function linksOf({ code, issues }: Tracker, { commit }: Run, { issueLabels }: PublishSettings): SummaryLinks {

@@ -1,3 +1,4 @@
+import { ServiceError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
 import { count } from '../model/text.js';
 import type { Issue, IssueReader, Tracker } from '../model/tracker.js';
@@ -25,10 +26,25 @@ export async function resolveIssues(
   const byAddress = new Map<string, Recurrence>();
   for (const [number, hits] of hitsByNumber) {
     const issue = await session.attempt(`read issue ${number}`, () => session.inTurn(() => reader.getIssue(number)));
-    if (!issue || issue.locked || reader.numberOf(issue) === null) continue;
+    if (!issue || issue.locked) continue;
     byAddress.set(issue.url, { issue, hits: [...(byAddress.get(issue.url)?.hits ?? []), ...hits] });
   }
   return [...byAddress.values()];
+}
+
+/** An issue that moved to another repository is out of most tokens' reach, which is nobody's mistake. */
+export async function unlessOutOfReach<Result>(
+  issue: Issue,
+  reader: IssueReader,
+  work: Promise<Result>,
+): Promise<Result | null> {
+  try {
+    return await work;
+  } catch (error) {
+    const refused = error instanceof ServiceError && (error.kind === 'permission' || error.kind === 'not-found');
+    if (refused && reader.numberOf(issue) === null) return null;
+    throw error;
+  }
 }
 
 /** Gives a function that says whether a tally may be started, and counts each yes. */
@@ -58,22 +74,27 @@ function withinBudget(all: Map<number, Hit[]>, session: Session): [number, Hit[]
 export async function reportRecurrences(report: Report, tracker: Tracker, session: Session): Promise<void> {
   const mayStart = tallyStarter(session);
 
-  async function update({ issue, hits }: Recurrence): Promise<void> {
-    const regression = findRegression(hits);
-    const reopened =
-      regression &&
-      (await session.attempt(`report the regression on ${issue.label}`, () =>
-        announceRegression(issue, regression, tracker, session),
-      ));
-    if (session.settings.tally === 'off') return;
-    const open = issue.state === 'open' || reopened === true;
+  async function tally({ issue, hits }: Recurrence, open: boolean, announced: boolean): Promise<void> {
     const thread = tracker.issues.thread(issue);
     const sightings = hits.map(toSighting);
-    const tally = await addToTally(thread, sightings, () => mayStart(open, hits), session);
-    if (tally && open && !regression) await announceReturn(thread, totalsOf(tally.state), sightings, session);
+    const settled = await addToTally(thread, sightings, () => mayStart(open, hits), session);
+    if (settled && open && !announced) await announceReturn(thread, totalsOf(settled.state), sightings, session);
+  }
+
+  async function update(recurrence: Recurrence): Promise<void> {
+    const { issue, hits } = recurrence;
+    const attempt = <Result>(what: string, work: Promise<Result>): Promise<Result | null | undefined> =>
+      session.attempt(`${what} on ${issue.label}`, () => unlessOutOfReach(issue, tracker.issues, work));
+    const regression = findRegression(hits);
+    const reopened =
+      regression && (await attempt('report a regression', announceRegression(issue, regression, tracker, session)));
+    if (session.settings.tally === 'off') return;
+    await attempt(
+      'update the tally',
+      tally(recurrence, issue.state === 'open' || reopened === true, regression !== null),
+    );
   }
 
   const chosen = withinBudget(hitsByIssue([report], tracker.issues), session);
-  const recurrences = await resolveIssues(chosen, tracker.issues, session);
-  await Promise.all(recurrences.map((one) => session.attempt(`comment on ${one.issue.label}`, () => update(one))));
+  await Promise.all((await resolveIssues(chosen, tracker.issues, session)).map(update));
 }

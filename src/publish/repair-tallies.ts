@@ -3,7 +3,7 @@ import type { Report } from '../model/report.js';
 import { count } from '../model/text.js';
 import type { Tracker } from '../model/tracker.js';
 import { dryRunTracker } from './dry-run.js';
-import { resolveIssues, tallyStarter } from './recurrences.js';
+import { resolveIssues, tallyStarter, unlessOutOfReach } from './recurrences.js';
 import { Session } from './session.js';
 import { type PublishSettings, withDefaults } from './settings.js';
 import { type Hit, hitsByIssue, toSighting } from './sightings.js';
@@ -34,11 +34,11 @@ export async function repairTallies(
   }
   const recurrences = await resolveIssues(all.slice(0, MAX_ISSUES_REPAIRED), issues, session);
   const tallies = await Promise.all(
-    recurrences.map(({ issue, hits }) =>
-      session.attempt(`repair the tally on ${issue.label}`, () =>
-        addToTally(issues.thread(issue), hits.map(toSighting), () => mayStart(issue.state === 'open', hits), session),
-      ),
-    ),
+    recurrences.map(({ issue, hits }) => {
+      const start = (): boolean => mayStart(issue.state === 'open', hits);
+      const work = addToTally(issues.thread(issue), hits.map(toSighting), start, session);
+      return session.attempt(`repair the tally on ${issue.label}`, () => unlessOutOfReach(issue, issues, work));
+    }),
   );
   return { repaired: tallies.filter((tally) => tally?.wrote).length, warnings: session.warnings };
 }

@@ -71,7 +71,14 @@ export function toAnnotations(report: Report): Annotation[] {
       message: oneLine(reason, 1000),
     }),
   );
-  const byCause = groupCauses(report.failures).slice(0, MAX_ANNOTATIONS).map(annotateCause);
+  const causes = groupCauses(report.failures);
+  const room = MAX_ANNOTATIONS - gaps.length;
+  if (causes.length > room) {
+    const message = `${count(causes.length - room + 1, 'more cause')} have no annotation. The uploaded report has them all.`;
+    const rest: Annotation = { path: null, line: null, level: 'notice', title: 'more causes', message };
+    return [...gaps, ...causes.slice(0, room - 1).flatMap((cause) => annotateCause(cause).slice(0, 1)), rest];
+  }
+  const byCause = causes.map(annotateCause);
   const firsts = byCause.flatMap((annotations) => annotations.slice(0, 1));
   return [...gaps, ...firsts, ...byCause.flatMap((annotations) => annotations.slice(1))].slice(0, MAX_ANNOTATIONS);
 }

@@ -7,6 +7,7 @@ const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2
 const FORGERY = /(?<=<!-- ?)dejafail:|dejafail:(?= {0,8}v\d)/gi;
 /** Where a tracker would see a person, an issue, a commit or an address. */
 const AUTOLINK = /[@#]|!(?=\d)|\bGH-(?=\d)|:(?=\/\/)|\bwww(?=\.)|\b[0-9a-f]{6}(?=[0-9a-f]{1,34}\b)/gi;
+const QUOTED = /`([^`]+)`(?!`)/;
 const MAX_URL_LENGTH = 8000;
 
 function printable(text: string): string {
@@ -58,19 +59,27 @@ function escapeInline(text: string): string {
 /** A sentence that may quote a test. What stands between backticks becomes code; nothing else has any effect. */
 export function prose(text: string, max = 400): string {
   return oneLine(text, max)
-    .split(/`([^`]+)`(?!`)/)
+    .split(QUOTED)
     .map((part, index) => (index % 2 === 1 ? code(part, max) : escapeInline(part)))
     .join('')
     .replace(/^(?=[-+=:|\d])/, BREAK);
 }
 
-/** Code for the inside of an HTML element, where Markdown is not read. */
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"`*_[\]\\]/g, (character) => `&#x${character.charCodeAt(0).toString(16)};`);
+}
+
+/** Like `code`, for the inside of an HTML element, where Markdown is not read. */
 export function htmlCode(text: string, max = 120): string {
-  const escaped = oneLine(text, max).replace(
-    /[&<>"`*_[\]\\]/g,
-    (character) => `&#x${character.charCodeAt(0).toString(16)};`,
-  );
-  return `<code>${escaped}</code>`;
+  return `<code>${escapeHtml(oneLine(text, max))}</code>`;
+}
+
+/** Like `prose`, for the inside of an HTML element. */
+export function htmlProse(text: string, max = 200): string {
+  return oneLine(text, max)
+    .split(QUOTED)
+    .map((part, index) => (index % 2 === 1 ? htmlCode(part, max) : escapeHtml(part.replace(AUTOLINK, `$&${BREAK}`))))
+    .join('');
 }
 
 /** `label` is Markdown. Without a web address it stands alone. */

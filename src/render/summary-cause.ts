@@ -5,7 +5,7 @@ import type { IssueDraft } from '../model/tracker.js';
 import type { IssueRef, Related } from '../model/verdict.js';
 import { badge, issueLink, NAMES_KEPT, names, needsAttention, outline, placeText } from './cause-outline.js';
 import { draftIssue, failureText } from './issue-draft.js';
-import { bullets, code, fenced, folded, htmlCode, link, paragraphs, prose } from './markdown.js';
+import { bullets, code, fenced, folded, htmlCode, htmlProse, link, paragraphs, prose } from './markdown.js';
 
 /** What only a tracker knows. */
 export interface SummaryLinks {
@@ -48,7 +48,7 @@ export function sentence(text: string): string {
 function explanation({ issue, rule, reason }: ReportedFailure): string {
   const title = issue?.title ? ` ${prose(issue.title, 120)}` : '';
   const sources = [issue && `**${issueLink(issue)}**${title}`, rule && `rule ${code(rule)}`].filter(Boolean);
-  return [reason && sentence(reason), sources.join(', ')].filter(Boolean).join('<br>');
+  return [sources.join(' · '), reason && sentence(reason)].filter(Boolean).join('<br>');
 }
 
 function relatedItem({ issue, rule, reason, adopt }: Related): string {
@@ -103,5 +103,5 @@ export function causeSection(cause: Cause, context: SummaryContext): string {
   );
   return needsAttention(lead)
     ? paragraphs(`### ${badge(lead)}: ${code(lead.signature)}`, body)
-    : folded(`${badge(lead)}: ${htmlCode(lead.signature)}`, body);
+    : folded(`${badge(lead)}: ${htmlCode(lead.signature)}${lead.reason && ` · ${htmlProse(lead.reason)}`}`, body);
 }

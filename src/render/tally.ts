@@ -1,4 +1,4 @@
-import type { Facet, FacetCounts, TalliedRun, Totals } from '../model/tally.js';
+import { FACETS, type Facet, type FacetCounts, type TalliedRun, type Totals } from '../model/tally.js';
 import { count } from '../model/text.js';
 import { bullets, code, folded, link, paragraphs, tableHead, tableRow } from './markdown.js';
 
@@ -36,12 +36,17 @@ function nameOf(facet: Facet, name: string): string {
   return (facet === 'places' ? name.split('\n', 2) : [name]).map((part) => code(part)).join(' in ');
 }
 
-function inCommon({ count: total, facets }: Totals): string {
-  const shared = PATTERNS.flatMap(([facet, phrase]) => {
-    const always = facets[facet].counts.filter(([, times]) => times === total).slice(0, 2);
-    return always.length > 0 ? `${phrase} ${always.map(([name]) => nameOf(facet, name)).join(' and ')}` : [];
+function sharedNames({ count: total, facets }: Totals, facet: Facet): string[] {
+  const shared = total < LEAST_FOR_A_PATTERN ? [] : facets[facet].counts.filter(([, times]) => times === total);
+  return shared.slice(0, 2).map(([name]) => nameOf(facet, name));
+}
+
+function inCommon(totals: Totals): string {
+  const patterns = PATTERNS.flatMap(([facet, phrase]) => {
+    const names = sharedNames(totals, facet);
+    return names.length > 0 ? `${phrase} ${names.join(' and ')}` : [];
   });
-  return total >= LEAST_FOR_A_PATTERN && shared.length > 0 ? `**In common:** ${shared.join('; ')}.` : '';
+  return patterns.length > 0 ? `**In common:** ${patterns.join('; ')}.` : '';
 }
 
 function facetItem(facet: Facet, { counts, more }: FacetCounts, total: number): string {
@@ -71,14 +76,12 @@ function periods({ hours, last }: Totals): string {
 export function renderTally(totals: Totals): string {
   const { count: total, first, last, facets, runs } = totals;
   const latest = link(timeOf(last), runs[0]?.url);
-  const hit = Object.entries(facets) as [Facet, FacetCounts][];
+  const varied = FACETS.filter((facet) => facets[facet].counts.length > sharedNames(totals, facet).length);
   return paragraphs(
     `### Seen ${total === 1 ? 'once' : count(total, 'time')} in CI`,
     total === 1 ? `On ${latest}.` : `First on ${timeOf(first)}, last on ${latest}. ${periods(totals)}`,
     inCommon(totals),
-    bullets(
-      hit.filter(([, { counts }]) => counts.length > 0).map(([facet, counts]) => facetItem(facet, counts, total)),
-    ),
+    bullets(varied.map((facet) => facetItem(facet, facets[facet], total))),
     total > 1 &&
       folded(
         runs.length === 1 ? 'The run' : `The last ${runs.length} runs`,
