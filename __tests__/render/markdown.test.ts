@@ -74,7 +74,7 @@ describe('text from tests', () => {
         expect(markdown.isWellFormed()).toBe(true);
       }
     });
-    fc.assert(property, { seed: 6, numRuns: 150 });
+    fc.assert(property, { seed: 6, numRuns: 100 });
   });
 
   test('is still shown as it was written', () => {

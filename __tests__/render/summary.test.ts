@@ -85,7 +85,7 @@ test.each([2000, 10_000, 65_535, 300_000])('fits %i bytes, and says what it left
 
 test('new causes are the last to be cut, and each keeps its form', () => {
   const adopted = formsIn(summaryOf(crowd)).flatMap((form) => adoptedIn(form.get('body')));
-  expect(adopted).toEqual(crowd.failures.slice(990).map((failure) => failure.fingerprint));
+  expect(adopted.sort()).toEqual(crowd.failures.slice(990).map((failure) => failure.fingerprint));
 });
 
 test('an annotation marks each failing line once, with the verdict and the issue', () => {

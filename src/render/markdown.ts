@@ -6,7 +6,7 @@ const BREAK = '\u200b';
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\p{Surrogate}/gu;
 const FORGERY = /(?<=<!-- ?)dejafail:|dejafail:(?= {0,8}v\d)/gi;
 /** Where a tracker would see a person, an issue, a commit or an address. */
-const AUTOLINK = /[@#]|!(?=\d)|\bGH-(?=\d)|:(?=\/\/)|\bwww(?=\.)|\b[0-9a-f]{6}(?=[0-9a-f]{1,34}\b)/gi;
+const AUTOLINK = /[@#]|!(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)|[0-9a-f]{6}(?=[0-9a-f])/gi;
 const QUOTED = /`([^`]+)`(?!`)/;
 const MAX_URL_LENGTH = 8000;
 
