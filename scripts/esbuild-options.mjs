@@ -1,3 +1,5 @@
+import { withoutUnusedToolkitParts } from './unused-toolkit-parts.mjs';
+
 /** How everything that ships is bundled. Split, so that a run loads only the chunks that it uses. */
 export const bundleOptions = {
   bundle: true,
@@ -14,5 +16,6 @@ export const bundleOptions = {
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+  plugins: [withoutUnusedToolkitParts],
   logLevel: 'warning',
 };

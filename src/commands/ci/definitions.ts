@@ -95,6 +95,13 @@ export const INPUTS = {
     description:
       "A file of issues, as `gh issue list --json` prints them, or `none` to read no issues. Default: the repository's own issues.",
   },
+  'issue-requests': {
+    group: 'Verdicts',
+    kind: 'number',
+    default: '23',
+    description:
+      'How many requests a job may make to read issues. Raise it in one job to build the index of a large repository at once.',
+  },
   'flaky-label': {
     group: 'Verdicts',
     kind: 'text',

@@ -9,6 +9,7 @@ import { publishReport } from '../../publish/publish.js';
 import { headline } from '../../render/headline.js';
 import { renderTerminal } from '../../render/terminal.js';
 import type { OutputName } from './definitions.js';
+import { keepIssueIndexFresh } from './judge.js';
 import { publishSettings, type Step } from './step.js';
 
 /** A host shows ten warnings of a step, and publishing needs some of them. The rest are plain lines in the log. */
@@ -64,5 +65,6 @@ export async function deliver(report: Report, step: Step): Promise<void> {
     attempt('set the outputs', () => setOutputs(report, host)),
     attempt('print the report', () => print(report, host)),
     attempt('publish the report', () => publishReport(report, tracker, host, publishSettings(inputs))),
+    attempt('update the index of issues', () => keepIssueIndexFresh(report, step)),
   ]);
 }

@@ -5,7 +5,7 @@ import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseVersions } from '../../triage/settings.js';
 import { triage } from '../../triage/triage.js';
 import { triageWithEarlierSteps } from './earlier-steps.js';
-import type { Step } from './step.js';
+import { type Step } from './step.js';
 
 /** The linking code is loaded only once something has failed. */
 function trackedIssues({ inputs, host, tracker }: Step): IssueSource {

@@ -60,6 +60,7 @@ export function createApi(settings: GitHubSettings): GitHubApi {
   }
 
   async function call<Result>(purpose: Purpose, request: (octokit: Octokit) => Promise<Result>): Promise<Result> {
+    if (!settings.token) throw new ServiceError(`Could not ${purpose.what}: there is no GitHub token.`, 'permission');
     try {
       client ??= connect();
       const octokit = await client;

@@ -62,7 +62,7 @@ export function createOctokit(
     if (request.method !== 'GET' && ++writes === UNSPACED_WRITES) {
       write.key(THROTTLE_ID).updateSettings({ maxConcurrent: 1, minTime: WRITE_SPACING_MS });
     }
-    const body = token ? request.body?.replaceAll(token, '***') : request.body;
+    const body = request.body?.replaceAll(token, '***');
     return exchange(url, { ...request, body, silenceMs, proxyFor });
   }
 
