@@ -47,6 +47,9 @@ inputs:
   issues:
     description: "A file of issues, as `gh issue list --json` prints them, or `none` to read no issues. Default: the
       repository's own issues."
+  issue-requests:
+    description: "How many requests a job may make to read issues. Raise it in one job to build the index of a large
+      repository at once. Default: `23`."
   flaky-label:
     description: "The label with which a maintainer marks the cause in an issue as flaky. Default: `flaky`."
   tested-version:

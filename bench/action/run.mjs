@@ -25,7 +25,8 @@ const seen = { requests: 0, checks: 0, uploads: 0 };
 const server = createServer(async (request, response) => {
   await request.toArray();
   const { method, url } = request;
-  const answer = (status, body) => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  const answer = (status, body) =>
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
   if (method === 'PUT') return answer(201);
   if (url.endsWith('CreateArtifact')) return answer(200, { ok: true, signed_upload_url: `${api}/a/b/c` });
   if (url.endsWith('FinalizeArtifact')) return answer(200, { ok: true, artifact_id: String(++seen.uploads) });
@@ -54,10 +55,17 @@ const job = {
 };
 
 const action = [resolve('dist/action.js')];
-writeFileSync(join(root, 'bare.cjs'), `require('fs').createReadStream(${JSON.stringify(join(root, 'red/junit.xml'))}).resume()`);
+writeFileSync(
+  join(root, 'bare.cjs'),
+  `require('fs').createReadStream(${JSON.stringify(join(root, 'red/junit.xml'))}).resume()`,
+);
 const rows = [
   { name: 'Node streaming the report', args: [join(root, 'bare.cjs')], env: {} },
-  { name: 'Check only', args: action, env: { ...job, INPUT_ISSUES: 'none', INPUT_HISTORY: 'false', 'INPUT_UPLOAD-REPORT': 'false' } },
+  {
+    name: 'Check only',
+    args: action,
+    env: { ...job, INPUT_ISSUES: 'none', INPUT_HISTORY: 'false', 'INPUT_UPLOAD-REPORT': 'false' },
+  },
   { name: 'Check, issues and history', args: action, env: { ...job, 'INPUT_UPLOAD-REPORT': 'false' } },
   { name: 'Defaults: also the upload', args: action, env: job },
   { name: 'Defaults, all tests passing', args: action, env: { ...job, GITHUB_WORKSPACE: makeWorkspace('green', 0) } },

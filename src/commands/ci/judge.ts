@@ -4,25 +4,36 @@ import type { Report } from '../../model/report.js';
 import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseVersions } from '../../triage/settings.js';
 import { triage } from '../../triage/triage.js';
+import type { RepositoryIssueSettings } from '../issue-index.js';
+import { coreSettingsFor } from '../setup.js';
 import { triageWithEarlierSteps } from './earlier-steps.js';
-import { type Step } from './step.js';
+import { coreSettings, type Step } from './step.js';
+
+function issueSettings({ inputs, host, tracker }: Step): RepositoryIssueSettings {
+  return {
+    reader: tracker?.issues ?? null,
+    code: tracker?.code ?? null,
+    artifacts: host.artifacts,
+    run: host.run,
+    flakyLabel: inputs.flakyLabel,
+    temp: host.temp,
+    log: host.log,
+    upload: inputs.mode !== 'publish' && inputs.uploadReport && !inputs.dryRun,
+    requests: inputs.issueRequests,
+  };
+}
 
 /** The linking code is loaded only once something has failed. */
-function trackedIssues({ inputs, host, tracker }: Step): IssueSource {
-  return async (question) => {
-    const { repositoryIssues } = await import('../issue-index.js');
-    const source = repositoryIssues({
-      reader: tracker?.issues ?? null,
-      code: tracker?.code ?? null,
-      artifacts: host.artifacts,
-      run: host.run,
-      flakyLabel: inputs.flakyLabel,
-      temp: host.temp,
-      log: host.log,
-      upload: inputs.mode !== 'publish' && inputs.uploadReport && !inputs.dryRun,
-    });
-    return source(question);
-  };
+function trackedIssues(step: Step): IssueSource {
+  return async (question) => (await import('../issue-index.js')).repositoryIssues(issueSettings(step))(question);
+}
+
+/** Only the default branch can store the index of issues, and it may be green for weeks. */
+export async function keepIssueIndexFresh(report: Report, step: Step): Promise<void> {
+  const settings = issueSettings(step);
+  const { branch, defaultBranch } = step.host.run;
+  if (report.failures.length > 0 || step.inputs.issues || !settings.upload || branch !== defaultBranch) return;
+  await (await import('../issue-index.js')).refreshIssueIndex(settings);
 }
 
 function optionsFromInputs(step: Step): TriageOptions & { dir: string } {
@@ -70,11 +81,15 @@ function including(options: TriageOptions, more: Partial<TriageOptions>): Triage
 }
 
 async function localEvidence({ inputs, host }: Step, dir: string): Promise<Partial<TriageOptions>> {
-  return { since: host.jobStart ?? undefined };
+  if (!inputs.run) return coreSettingsFor(host, coreSettings(inputs));
+  const { runInJob } = await import('../run.js');
+  return runInJob(host, inputs.run, { dir, timeoutMs: inputs.timeout, rules: inputs.rules, ...coreSettings(inputs) });
 }
 
 async function remoteEvidence({ inputs, host }: Step): Promise<Partial<TriageOptions>> {
-  return {};
+  const { fetchEvidence } = await import('../fetch-evidence.js');
+  const runId = inputs.runId ?? (await host.upstream(null))?.run.id;
+  return fetchEvidence(host, { artifacts: inputs.artifacts, jobLogs: inputs.jobLogs, runId });
 }
 
 /** The report of this job's own evidence, after running its command if it has one. */

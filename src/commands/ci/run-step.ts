@@ -8,7 +8,7 @@ import { applyFailOn } from '../../triage/fail-on.js';
 import { deliver } from './deliver.js';
 import type { Inputs } from './inputs.js';
 import { judgeJob, judgeRun } from './judge.js';
-import { publishSettings, type Step } from './step.js';
+import { coreSettings, publishSettings, type Step } from './step.js';
 
 function redactorFor({ inputs, host }: Step): (text: string) => string {
   try {
@@ -42,8 +42,11 @@ async function perform(step: Step): Promise<Report | null> {
   const { inputs, host, tracker } = step;
   if (inputs.problems.length > 0) throw new UsageError(inputs.problems.join('\n'));
   switch (inputs.mode) {
-    case 'setup':
+    case 'setup': {
+      const { setUpCores } = await import('../setup.js');
+      await setUpCores(host, coreSettings(inputs));
       return null;
+    }
     case 'history': {
       const { historyStep } = await import('../history/step.js');
       const { historyMaxReports: maxReports, dryRun, flakyLabel } = inputs;
