@@ -12,6 +12,8 @@ export interface Pattern {
   needles?: string[];
   /** The captured values that it names. */
   uses?: string[];
+  /** One of `uses` that every match holds as it was captured. */
+  requires?: string;
   /** For a log pattern with `uses`: a regular expression for the lines that it could match, whatever the values. */
   loose?: string;
 }
@@ -104,4 +106,9 @@ export function* conditionsIn(condition: Condition): Generator<Condition> {
   yield condition;
   if ('where' in condition) yield* conditionsIn(condition.where);
   else if ('of' in condition) for (const inner of [condition.of].flat()) yield* conditionsIn(inner);
+}
+
+/** A rule waives until the end of its last day, in UTC. */
+export function hasExpired({ expires }: Pick<Rule, 'expires'>, now: number): boolean {
+  return expires !== undefined && now > Date.parse(`${expires}T23:59:59.999Z`);
 }
