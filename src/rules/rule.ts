@@ -89,8 +89,6 @@ export interface Rule {
   expires?: string;
   acceptsIncomplete?: true;
   pin?: string;
-  /** It matches anything, and so waives nothing. */
-  tooBroad?: true;
 }
 
 export interface RuleSet {
@@ -99,6 +97,16 @@ export interface RuleSet {
   config: ProjectConfig;
   digest: string;
   warnings: string[];
+}
+
+/** One rule file or pack. */
+export interface RuleFile {
+  rules: Rule[];
+  config: ProjectConfig;
+  /** The ids of built-in rules to leave out. */
+  disable: string[];
+  /** A hash of all that bears on verdicts. */
+  digest: string;
 }
 
 /** Every condition in a tree, outermost first. */

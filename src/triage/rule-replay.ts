@@ -7,6 +7,7 @@ import type { Truth } from '../rules/match/finding.js';
 import type { Part, Scope } from '../rules/match/scope.js';
 import type { RuleSet } from '../rules/rule.js';
 import { parseGdb } from '../traces/gdb.js';
+import { MAX_REPORTED_FRAMES } from './fit-report.js';
 import { isCrash } from './rule-fallout.js';
 import { FixPlacer } from './rule-placement.js';
 import { standingOf } from './rule-standing.js';
@@ -18,9 +19,6 @@ export interface Replay {
   /** `unanswerable` says what the report would have had to keep. */
   perRule: { id: string; truth: Truth; unanswerable: string[] }[];
 }
-
-/** A report keeps at least this many frames, so a shorter stack is whole. */
-const FRAMES_SURELY_KEPT = 10;
 
 function restore(stored: ReportedFailure): IdentifiedFailure {
   const { source, test, type, message, trace, frames, evidence, fingerprint, signature, crash } = stored;
@@ -43,7 +41,7 @@ function lostParts({ source, message, trace, frames }: ReportedFailure): Set<Par
   if (source !== 'core') lost.add('output');
   if (message.includes('…')) lost.add('message');
   if (trace === '' || trace.includes('…')) lost.add('trace').add('threads');
-  if (frames.length >= FRAMES_SURELY_KEPT) lost.add('stack');
+  if (frames.length >= MAX_REPORTED_FRAMES) lost.add('stack');
   return lost;
 }
 

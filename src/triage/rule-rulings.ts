@@ -18,6 +18,8 @@ export interface RuleOutcome {
   falloutOf: number | null;
   /** The rule that waives the failure also accepts that it stopped the test run. */
   acceptsIncomplete: boolean;
+  /** A crash that a rule calls deliberate. It explains nothing, not even a failed step. */
+  ignored: boolean;
   /** The fingerprint that the rule gives to all that it matches. */
   pinned: string | null;
   related: Related[];
@@ -28,7 +30,7 @@ const RELATED_LIMIT = 3;
 const DISK_RULE = 'infra-disk-full';
 
 function noOutcome(): RuleOutcome {
-  return { ruling: null, falloutOf: null, acceptsIncomplete: false, pinned: null, related: [], notes: [] };
+  return { ruling: null, falloutOf: null, acceptsIncomplete: false, ignored: false, pinned: null, related: [], notes: [] };
 }
 
 /** Gives each failure the verdict of the first rule that explains it, and relates failures to crashes. */
@@ -80,6 +82,7 @@ class Judge {
     const match = { proof: finding.proof, crash: (finding.crash ?? failure).crash };
     outcome.ruling = await rulingOf(rule, match, { placer: this.placer, now: this.context.now });
     outcome.acceptsIncomplete = rule.acceptsIncomplete === true && !outcome.ruling.blocking;
+    outcome.ignored = rule.verdict === 'ignored';
     if (rule.note) outcome.notes.push(rule.note);
   }
 
@@ -121,7 +124,7 @@ export async function applyRules(
   const crashes = failures.filter(isCrash);
   for (const crashed of crashes) await judge.judge(crashed, reachOf(crashed, []));
   // A crash that a test caused on purpose did no harm to the tests after it.
-  const harmful = crashes.filter((crashed) => judge.ruleOf.get(crashed)?.verdict !== 'ignored');
+  const harmful = crashes.filter((crashed) => !judge.outcomes.get(crashed)?.ignored);
   for (const failure of failures) if (!isCrash(failure)) await judge.judge(failure, reachOf(failure, harmful));
 
   const onFullDisk = failures.filter((failure) => judge.ruleOf.get(failure)?.id === DISK_RULE);

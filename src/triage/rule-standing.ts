@@ -23,6 +23,9 @@ function quotes({ source, message, trace, evidence }: Failure, { proof }: Findin
 }
 
 export function standingOf(rule: Rule, finding: Finding, failure: Failure): Standing {
+  if (rule.verdict === 'ignored' && (failure.test !== null || !isCrash(failure))) {
+    return { as: 'related', because: 'it ignores only a crash that failed no test' };
+  }
   if (finding.tie === TIE.cause) return { as: 'cause' };
   if (failure.source === 'core') return { as: 'related', because: 'only its own crash can explain a core' };
   if (finding.tie === TIE.test || quotes(failure, finding)) return { as: 'cause' };

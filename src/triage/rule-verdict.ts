@@ -13,12 +13,6 @@ function decide(rule: Rule, placement: Placement | null): { verdict: Verdict; wh
   return { verdict: rule.verdict, why: null };
 }
 
-/** Why a rule that would waive does not. */
-function lapse(rule: Rule, now: number): string | null {
-  if (hasExpired(rule, now)) return `the rule expired on ${rule.expires}, so it no longer waives`;
-  return rule.tooBroad ? 'the rule matches anything, so it does not waive' : null;
-}
-
 /** The verdict of a rule that matched. `crash` is the one that it matched, whose binary's version counts. */
 export async function rulingOf(
   rule: Rule,
@@ -28,7 +22,7 @@ export async function rulingOf(
   const placement = rule.fix ? await placer.place(rule.fix, match.crash) : null;
   const { verdict, why } = decide(rule, placement);
   const blocks = verdict === 'regression' || (rule.blocking ?? (verdict !== 'expected' && verdict !== 'flaky'));
-  const lapsed = blocks ? null : lapse(rule, now);
+  const lapsed = !blocks && hasExpired(rule, now) ? `the rule expired on ${rule.expires}, so it no longer waives` : null;
   const name = `matches rule ${rule.id}${rule.title ? ` (${rule.title})` : ''}`;
   const distinct = new Map(match.proof.map((proof) => [`${proof.where} ${proof.text}`, proof]));
   return {

@@ -8,6 +8,12 @@ import { matchFailure } from './match-failure.js';
 import { matchLogs } from './match-logs.js';
 import type { Scope } from './scope.js';
 
+const ARCHITECTURES = [
+  ['x64', 'x86_64', 'amd64'],
+  ['arm64', 'aarch64'],
+  ['ia32', 'x86', 'i386', 'i686'],
+];
+
 /** Whether a condition is true, false or unknown for one failure, and why. */
 export function evaluate(condition: Condition, scope: Scope): Finding {
   switch (condition.kind) {
@@ -20,7 +26,8 @@ export function evaluate(condition: Condition, scope: Scope): Finding {
     case 'fact': {
       const value = Object.hasOwn(scope.facts, condition.key) ? scope.facts[condition.key] : undefined;
       if (value === undefined) return unknown(`the fact ${condition.key} was not given`);
-      const fits = condition.names.some((name) => isName(name, value));
+      const spellings = (condition.key === 'arch' && ARCHITECTURES.find((names) => names.includes(value))) || [value];
+      const fits = condition.names.some((name) => spellings.some((spelling) => isName(name, spelling)));
       return fits ? proven(TIE.none, { where: 'fact', text: `${condition.key}=${value}` }) : NO;
     }
     case 'crash': {

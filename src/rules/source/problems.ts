@@ -1,0 +1,41 @@
+/** Keys and list positions from the top of a file. */
+export type Path = readonly (string | number)[];
+
+export interface Problem {
+  /** An error stops the file from loading. */
+  severity: 'error' | 'warning';
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+}
+
+/** A place in a rule file, at which to report what is wrong there. */
+export class Place {
+  constructor(
+    private readonly report: (severity: Problem['severity'], path: Path, message: string) => void,
+    private readonly path: Path = [],
+  ) {}
+
+  at(...steps: Path): Place {
+    return new Place(this.report, [...this.path, ...steps]);
+  }
+
+  error(message: string): void {
+    this.report('error', this.path, message);
+  }
+
+  warn(message: string): void {
+    this.report('warning', this.path, message);
+  }
+
+  /** Maps a value that may be written alone or as a list. */
+  each<T, Result>(value: T | T[] | undefined, work: (item: T, place: Place) => Result): Result[] {
+    if (value === undefined) return [];
+    return Array.isArray(value) ? value.map((item, index) => work(item, this.at(index))) : [work(value, this)];
+  }
+}
+
+export function showProblem({ file, line, column, severity, message }: Problem): string {
+  return `${file}:${line}:${column}: ${severity === 'warning' ? 'warning: ' : ''}${message}`;
+}
