@@ -15,7 +15,10 @@ function jsonSchema(): Output {
       if (part.type === 'string' && !part.enum) Object.assign(part, { type: ['string', 'number'] });
     },
   });
-  return { path: 'schemas/rules.schema.json', content: `${JSON.stringify({ title: 'Dejafail rules', ...schema }, null, 2)}\n` };
+  return {
+    path: 'schemas/rules.schema.json',
+    content: `${JSON.stringify({ title: 'Dejafail rules', ...schema }, null, 2)}\n`,
+  };
 }
 
 /** Compiles the packs, so that a run with no rules of its own loads no YAML or schema library. */
@@ -25,7 +28,9 @@ export default async function generate(): Promise<Output[]> {
   const add = (name: string, data: unknown): void => {
     outputs.push({ path: `src/rules/packs/${name}.generated.json`, content: `${JSON.stringify(data)}\n` });
   };
-  for (const name of readdirSync('rules').sort().flatMap((file) => /^(.+)\.yml$/.exec(file)?.[1] ?? [])) {
+  for (const name of readdirSync('rules')
+    .sort()
+    .flatMap((file) => /^(.+)\.yml$/.exec(file)?.[1] ?? [])) {
     const path = `rules/${name}.yml`;
     const { examples, problems, ...pack } = await compileFile(readFileSync(path, 'utf8'), path, { now: 0 });
     if (problems.length > 0) throw new Error(problems.map(showProblem).join('\n'));

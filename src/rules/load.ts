@@ -51,7 +51,8 @@ function mergeConfigs(files: readonly RuleFile[]): ProjectConfig {
 export async function combineRules({ files, packs }: RuleSources): Promise<RuleSet> {
   const problems = files.flatMap((file) => file.problems);
   const errors = problems.filter(({ severity }) => severity === 'error').map(showProblem);
-  if (errors.length > ERRORS_SHOWN) errors.splice(ERRORS_SHOWN, Infinity, `and ${count(errors.length - ERRORS_SHOWN, 'more error')}`);
+  if (errors.length > ERRORS_SHOWN)
+    errors.splice(ERRORS_SHOWN, Infinity, `and ${count(errors.length - ERRORS_SHOWN, 'more error')}`);
   if (errors.length > 0) throw new UsageError(errors.join('\n'));
 
   const builtIn = await Promise.all([...packs.filter((name) => name !== 'infra'), 'infra' as const].map(loadPack));

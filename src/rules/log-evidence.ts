@@ -71,7 +71,11 @@ export function collectLogEvidence(ruleSet: Pick<RuleSet, 'rules'>): LogEvidence
   function watch(file: { name: string; path: string; modified: number }): LogWatch | null {
     const open = new Set([...probes.values()].filter((probe) => isChosen(probe.logs, file)));
     if (open.size === 0) return null;
-    const log: WatchedLog = { ...file, complete: false, hits: new Map([...open].map((probe) => [probe, { lines: [] }])) };
+    const log: WatchedLog = {
+      ...file,
+      complete: false,
+      hits: new Map([...open].map((probe) => [probe, { lines: [] }])),
+    };
     logs.push(log);
     let candidates: ((line: string) => Iterable<Probe>) | undefined;
     const everyLine = [...open].some(({ needles }) => needles === null);

@@ -22,7 +22,10 @@ const stopped = new WeakSet<Pattern>();
 function regexOf(pattern: Pattern): RegExp {
   let regex = compiled.get(pattern);
   if (!regex) {
-    regex = new RegExp(pattern.regex ? pattern.source : escapeRegExp(pattern.source), pattern.ignoreCase ? 'gim' : 'gm');
+    regex = new RegExp(
+      pattern.regex ? pattern.source : escapeRegExp(pattern.source),
+      pattern.ignoreCase ? 'gim' : 'gm',
+    );
     compiled.set(pattern, regex);
   }
   regex.lastIndex = 0;

@@ -58,5 +58,7 @@ function place(version: Version, text: string, { releases, affected }: Fix): Pla
 /** Places a tested version against a rule's `fixed-in` versions and `affected` range. */
 export function placeVersion(text: string, fix: Fix): Placement {
   const version = parseVersion(text);
-  return version ? place(version, text, fix) : { place: 'unplaced', why: `the tested version "${text}" cannot be read` };
+  return version
+    ? place(version, text, fix)
+    : { place: 'unplaced', why: `the tested version "${text}" cannot be read` };
 }

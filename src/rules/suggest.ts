@@ -19,10 +19,14 @@ function scalar(text: string): string {
 /** What a reviewer can read of the cause. Failures with one fingerprint agree on it. */
 function readableConditions({ type, crash, frames }: IdentifiedFailure, config: ProjectConfig): string[] {
   const own = projectFrames(frames, config).slice(0, crash ? FRAMES : 1);
-  const names = own.flatMap(({ function: name }) => (name && STEADY_NAME.test(name) && !NUMBERED.test(name) ? name : []));
+  const names = own.flatMap(({ function: name }) =>
+    name && STEADY_NAME.test(name) && !NUMBERED.test(name) ? name : [],
+  );
   const stack = names.length > 0 ? [`frames: [${names.map(scalar).join(', ')}]`] : [];
   if (!crash) return type && STEADY_NAME.test(type) ? [`type: ${scalar(type)}`] : [];
-  const inOneThread = crash.threads.some((thread) => names.every((name) => thread.frames.some((f) => f.function === name)));
+  const inOneThread = crash.threads.some((thread) =>
+    names.every((name) => thread.frames.some((f) => f.function === name)),
+  );
   const how = crash.hang ? ['hang: true'] : crash.signal ? [`signal: ${scalar(crash.signal)}`] : [];
   const lines = [...how, ...(inOneThread ? stack : [])];
   return lines.length > 0 ? ['crash:', ...lines.map((line) => `  ${line}`)] : [];

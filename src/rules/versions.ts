@@ -8,7 +8,8 @@ export interface Version {
   pastRelease: boolean;
 }
 
-const VERSION = /^(?:[a-z][a-z_-]{0,60}?[ _/-]?)??v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?((?:[-+~._a-z].{0,200})?)$/i;
+const VERSION =
+  /^(?:[a-z][a-z_-]{0,60}?[ _/-]?)??v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?((?:[-+~._a-z].{0,200})?)$/i;
 const DESCRIBED = /-(\d+)-g[0-9a-f]{4,}/;
 /** A fourth number, a post-release, or the distance from a tag in a build's metadata. */
 const LATER = /^(?:\.0*[1-9]|[._-]?post\d|\+\d+\.g[0-9a-f]{4})/i;
@@ -24,7 +25,8 @@ export function parseVersion(text: string): Version | null {
   const plain = text.trim().replace(/[-.]dirty$/, '');
   const [, major, minor, patch, rest = ''] = (!isCommit(plain) && VERSION.exec(plain)) || [];
   // In `1.x` or `1-2-3`, the numbers that matter are not where they are looked for.
-  if (major === undefined || /^\.[x*]/i.test(rest) || (minor === undefined && /^[-_]\d+(?:$|[-_]\d)/.test(rest))) return null;
+  if (major === undefined || /^\.[x*]/i.test(rest) || (minor === undefined && /^[-_]\d+(?:$|[-_]\d)/.test(rest)))
+    return null;
   const described = DESCRIBED.exec(rest);
   const suffix = (described ? rest.slice(0, described.index) : rest).replace(/^(?:\.0+)+(?!\d)/, '');
   const later = LATER.test(suffix);

@@ -8,7 +8,8 @@ import { isPath } from '../rules/names.js';
 export const CLOCK_SLACK_MS = 1000;
 const MESSAGE_CHARS = 2000;
 
-const TIMEOUT = /time(?:d|s)?[ _-]?out\b|Timeout(?:Error|Exception|Expired)|ETIMEDOUT|deadline[ _]?exceeded|not responding/i;
+const TIMEOUT =
+  /time(?:d|s)?[ _-]?out\b|Timeout(?:Error|Exception|Expired)|ETIMEDOUT|deadline[ _]?exceeded|not responding/i;
 const LOST_CONNECTION = new RegExp(
   [
     'connection (?:was |has been )?(?:refused|reset|closed|aborted|lost|terminated|failure)',
@@ -28,7 +29,9 @@ export function looksLikeFallout({ source, type, message, test, frames, crash }:
   if (TIMEOUT.test(text) || LOST_CONNECTION.test(text) || TEARDOWN.test(text)) return true;
   // A test that is merely about teardown has the word in its name too, so only a hook's own name counts.
   if (/"after (?:all|each)" hook|[.:]tearDown(?:Class|Module)?$/.test(test ?? '')) return true;
-  return frames.some((frame) => /(?:^|[.:])tear_?down(?:_?(?:class|module|method|function))?$/i.test(frame.function ?? ''));
+  return frames.some((frame) =>
+    /(?:^|[.:])tear_?down(?:_?(?:class|module|method|function))?$/i.test(frame.function ?? ''),
+  );
 }
 
 /** A crash that is a cause of its own, and so never the fallout of another. */

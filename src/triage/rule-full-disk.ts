@@ -45,7 +45,11 @@ function measure(path: string, device: number, deadline: number): Usage {
   const usage: Usage = { path, bytes: 0, files: 0, folders: [] };
   const folders: string[] = [];
   const dir = attempt(() => opendirSync(path));
-  for (let entry = attempt(() => dir?.readSync()); entry && Date.now() < deadline; entry = attempt(() => dir?.readSync())) {
+  for (
+    let entry = attempt(() => dir?.readSync());
+    entry && Date.now() < deadline;
+    entry = attempt(() => dir?.readSync())
+  ) {
     const inner = join(path, entry.name);
     const stats: Stats | null = attempt(() => lstatSync(inner));
     if (stats?.dev !== device) continue;
@@ -94,7 +98,9 @@ function describe({ path, device }: { path: string; device: number }, deadline: 
     : `has run out of inodes: ${count(disk.files, 'file')} on ${size(total)}`;
   const folders = largest(measure(path, device, deadline), noSpace ? 'bytes' : 'files');
   const partly = Date.now() >= deadline ? ` of those measured in ${MEASURE_LIMIT_MS / 1000} s` : '';
-  return [`The filesystem at ${path} ${state}.${folders[0] ? ` Largest folders${partly}: ${folders.join(', ')}.` : ''}`];
+  return [
+    `The filesystem at ${path} ${state}.${folders[0] ? ` Largest folders${partly}: ${folders.join(', ')}.` : ''}`,
+  ];
 }
 
 /** Names each full filesystem of this machine that the errors' paths are on. With no path, it tries the usual ones. */

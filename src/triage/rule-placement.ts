@@ -41,7 +41,10 @@ export class FixPlacer {
     }
     const untold = commits.find((commit) => this.commits.get(commit) === null)?.slice(0, 10);
     if (untold) return { place: 'unplaced', why: `the history at hand does not tell whether ${untold} was tested` };
-    return { place: 'before', why: `the tested commit lacks the fix, ${commits.map((c) => c.slice(0, 10)).join(' or ')}` };
+    return {
+      place: 'before',
+      why: `the tested commit lacks the fix, ${commits.map((c) => c.slice(0, 10)).join(' or ')}`,
+    };
   }
 
   private async versionOf(component: string | null, binary: string | null): Promise<string | null> {

@@ -19,7 +19,7 @@ export interface RuleOutcome {
   /** The rule that waives the failure also accepts that it stopped the test run. */
   acceptsIncomplete: boolean;
   /** A crash that a rule calls deliberate. It explains nothing, not even a failed step. */
-  ignored: boolean;
+  ignored?: boolean;
   /** The fingerprint that the rule gives to all that it matches. */
   pinned: string | null;
   related: Related[];
@@ -30,7 +30,15 @@ const RELATED_LIMIT = 3;
 const DISK_RULE = 'infra-disk-full';
 
 function noOutcome(): RuleOutcome {
-  return { ruling: null, falloutOf: null, acceptsIncomplete: false, ignored: false, pinned: null, related: [], notes: [] };
+  return {
+    ruling: null,
+    falloutOf: null,
+    acceptsIncomplete: false,
+    ignored: false,
+    pinned: null,
+    related: [],
+    notes: [],
+  };
 }
 
 /** Gives each failure the verdict of the first rule that explains it, and relates failures to crashes. */
@@ -101,7 +109,10 @@ class Judge {
   /** A crash that a rule knows has had its turn, so only the others can still explain the failure. */
   private relateToCrashes(failure: IdentifiedFailure, outcome: RuleOutcome, antecedents: Antecedent[]): void {
     const origin = antecedents.find(({ crashed }) => !this.ruleOf.has(crashed));
-    if (origin && reaches('fallout', failure)) return this.follow(outcome, origin);
+    if (origin && reaches('fallout', failure)) {
+      this.follow(outcome, origin);
+      return;
+    }
     const distinct = new Map(antecedents.map((antecedent) => [antecedent.crashed.fingerprint, antecedent]));
     for (const { crashed, assumed } of [...distinct.values()].slice(0, RELATED_LIMIT)) {
       const rule = this.ruleOf.get(crashed);

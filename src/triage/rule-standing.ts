@@ -18,7 +18,9 @@ function quotes({ source, message, trace, evidence }: Failure, { proof }: Findin
     if (!evidence || !where.startsWith(`${evidence.path}:`)) return false;
     const stated = [message, ...trace.split('\n')].map((line) => line.trim());
     // The failure's own copy of the line has lost its time stamp.
-    return where === `${evidence.path}:${evidence.line}` || stated.some((line) => line.length > 15 && text.endsWith(line));
+    return (
+      where === `${evidence.path}:${evidence.line}` || stated.some((line) => line.length > 15 && text.endsWith(line))
+    );
   });
 }
 

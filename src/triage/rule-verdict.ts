@@ -22,7 +22,8 @@ export async function rulingOf(
   const placement = rule.fix ? await placer.place(rule.fix, match.crash) : null;
   const { verdict, why } = decide(rule, placement);
   const blocks = verdict === 'regression' || (rule.blocking ?? (verdict !== 'expected' && verdict !== 'flaky'));
-  const lapsed = !blocks && hasExpired(rule, now) ? `the rule expired on ${rule.expires}, so it no longer waives` : null;
+  const lapsed =
+    !blocks && hasExpired(rule, now) ? `the rule expired on ${rule.expires}, so it no longer waives` : null;
   const name = `matches rule ${rule.id}${rule.title ? ` (${rule.title})` : ''}`;
   const distinct = new Map(match.proof.map((proof) => [`${proof.where} ${proof.text}`, proof]));
   return {

@@ -27,7 +27,8 @@ export function runVersionCommand(
     const child = execFile(program, args, options, (error, stdout, stderr) => {
       const version = error ? null : findVersion(`${stdout}\n${stderr}`);
       if (version) return resolve({ version });
-      const ended = typeof error?.code === 'number' ? `exited with ${error.code}` : `failed (${error?.code ?? error?.signal})`;
+      const ended =
+        typeof error?.code === 'number' ? `exited with ${error.code}` : `failed (${error?.code ?? error?.signal})`;
       const cause = !error ? 'printed no version' : error.killed ? `ran past ${options.timeout / 1000} s` : ended;
       const said = firstLine(stderr).slice(0, 200);
       resolve({

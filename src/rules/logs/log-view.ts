@@ -57,7 +57,9 @@ export class LogView {
     if (unavailable) return unavailable;
     const logs = this.evidence.logs.filter((log) => isChosen(choice, log) && (includes?.(log.path) ?? true));
     if (logs.length > 0 || choice.optional) return logs;
-    return choice.names.length > 0 ? `no log is named ${choice.names.map(showPattern).join(' or ')}` : 'there is no log';
+    return choice.names.length > 0
+      ? `no log is named ${choice.names.map(showPattern).join(' or ')}`
+      : 'there is no log';
   }
 
   linesOf(log: WatchedLog, pattern: Pattern, values: Values, atMost = Number.POSITIVE_INFINITY): LinesOfLog {

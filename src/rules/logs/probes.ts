@@ -14,7 +14,8 @@ function* wanted(rule: Rule): Generator<[Pattern, LogChoice, Probe['keep']]> {
   for (const condition of conditionsIn(rule.match)) {
     if (condition.kind === 'line') yield [condition.pattern, condition.logs, rule.duringTest ? 'heads' : 'first'];
     else if (condition.kind === 'repeat') yield [condition.pattern, condition.logs, 'lines'];
-    else if ('where' in condition && typeof condition.from !== 'string') yield [condition.capture, condition.from, 'lines'];
+    else if ('where' in condition && typeof condition.from !== 'string')
+      yield [condition.capture, condition.from, 'lines'];
     else if (condition.kind === 'order' || condition.kind === 'delay') {
       const patterns = condition.kind === 'order' ? condition.patterns : [condition.from, condition.to];
       for (const pattern of patterns) yield [pattern, condition.logs, 'heads'];

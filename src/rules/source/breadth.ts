@@ -17,7 +17,8 @@ const UNRELATED = [
   'Segmentation fault near line 7: get(index)',
 ];
 const UNRELATED_NAMES = ['tests.store.TestLoad.test_empty', 'main', 'Parser/Reads[3]'];
-const COMMON_WORDS = /^\W*(?:error|errors|fail|failed|failure|exception|assert|assertion|assertion ?error|assertionfailederror)\W*$/i;
+const COMMON_WORDS =
+  /^\W*(?:error|errors|fail|failed|failure|exception|assert|assertion|assertion ?error|assertionfailederror)\W*$/i;
 
 function ofPattern(pattern: Pattern): number {
   if (pattern.uses) return TELLS.cause;

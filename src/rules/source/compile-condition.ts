@@ -1,6 +1,12 @@
 import type { Condition, LogChoice, Name, Pattern, TextField } from '../rule.js';
 import { compileLogPattern, compileName, compilePattern, groupsOf, type Surroundings } from './compile-pattern.js';
-import type { WrittenCaptures, WrittenCondition, WrittenCrash, WrittenLog, WrittenPattern } from './condition-schema.js';
+import type {
+  WrittenCaptures,
+  WrittenCondition,
+  WrittenCrash,
+  WrittenLog,
+  WrittenPattern,
+} from './condition-schema.js';
 import type { Place } from './problems.js';
 
 type Written = WrittenPattern | WrittenPattern[] | undefined;
@@ -43,7 +49,8 @@ function compileCrash(crash: WrittenCrash, place: Place, around: Surroundings): 
   const patterns = (key: 'title' | 'text'): Pattern[] =>
     place.at(key).each(crash[key], (item, at) => compilePattern(item, at, around));
   if (crash.binary) parts.push({ kind: 'binary', names: names('binary') });
-  if (crash.signal) parts.push({ kind: 'signal', names: names('signal').map((name) => signalName(name, place.at('signal'))) });
+  if (crash.signal)
+    parts.push({ kind: 'signal', names: names('signal').map((name) => signalName(name, place.at('signal'))) });
   if (crash.hang !== undefined) parts.push({ kind: 'hang', value: crash.hang });
   if (crash.hang && crash.signal) place.at('hang').error('a hang has no signal: take out one of the two');
   if (crash.frames) parts.push({ kind: 'frames', names: names('frames') });
@@ -55,7 +62,12 @@ function compileCrash(crash: WrittenCrash, place: Place, around: Surroundings): 
   return allOf([...parts, ...combinations(crash, place, (inner, at) => compileCrash(inner, at, around))], place);
 }
 
-function compileLogChoice(written: Written, optional: boolean | undefined, place: Place, around: Surroundings): LogChoice {
+function compileLogChoice(
+  written: Written,
+  optional: boolean | undefined,
+  place: Place,
+  around: Surroundings,
+): LogChoice {
   const names = namesOf(written, place, around);
   const dotted = names.find((name) => typeof name === 'string' && /[./]/.test(name));
   if (typeof dotted === 'string') {
@@ -75,7 +87,13 @@ function compileLog(log: WrittenLog, place: Place, around: Surroundings): Condit
   if (log.delay) {
     const { from, to, 'at-least': time } = log.delay;
     const seconds = Number.parseFloat(time) * (SECONDS[time.replace(/[\d.]/g, '')] ?? 1);
-    parts.push({ kind: 'delay', logs, from: line(from, place.at('delay', 'from')), to: line(to, place.at('delay', 'to')), seconds });
+    parts.push({
+      kind: 'delay',
+      logs,
+      from: line(from, place.at('delay', 'from')),
+      to: line(to, place.at('delay', 'to')),
+      seconds,
+    });
   }
   if (log.repeats) {
     const { times = 2, ...regex } = log.repeats;
@@ -84,7 +102,12 @@ function compileLog(log: WrittenLog, place: Place, around: Surroundings): Condit
   return allOf(parts, place);
 }
 
-function compileCaptures(kind: 'for-some' | 'for-all', written: WrittenCaptures, place: Place, around: Surroundings): Condition {
+function compileCaptures(
+  kind: 'for-some' | 'for-all',
+  written: WrittenCaptures,
+  place: Place,
+  around: Surroundings,
+): Condition {
   const regex = typeof written.capture === 'string' ? { regex: written.capture } : written.capture;
   const from =
     typeof written.from === 'string'
@@ -106,7 +129,8 @@ export function compileCondition(written: WrittenCondition, place: Place, around
     if (written[kind]) parts.push({ kind, names: namesOf(written[kind], place.at(kind), around) });
   }
   place.at('fingerprint').each(written.fingerprint, (fingerprint, at) => {
-    if (!FINGERPRINT.test(fingerprint)) at.error(`"${fingerprint}" is no fingerprint: copy one from a report, like v1:3f9c0a17d2b4e6f8`);
+    if (!FINGERPRINT.test(fingerprint))
+      at.error(`"${fingerprint}" is no fingerprint: copy one from a report, like v1:3f9c0a17d2b4e6f8`);
   });
   for (const [key, value] of Object.entries(written.fact ?? {})) {
     parts.push({ kind: 'fact', key, names: namesOf(value, place.at('fact', key), around) });
@@ -118,7 +142,11 @@ export function compileCondition(written: WrittenCondition, place: Place, around
   if (written.frames) parts.push({ kind: 'stack', names: namesOf(written.frames, place.at('frames'), around) });
   if (written.crash) parts.push({ kind: 'crash', of: compileCrash(written.crash, place.at('crash'), around) });
   parts.push(...combinations(written, place, (inner, at) => compileCondition(inner, at, around)));
-  parts.push(...place.at('log').each(written.log, (log, at) => compileLog(typeof log === 'string' ? { has: log } : log, at, around)));
+  parts.push(
+    ...place
+      .at('log')
+      .each(written.log, (log, at) => compileLog(typeof log === 'string' ? { has: log } : log, at, around)),
+  );
   for (const kind of ['for-some', 'for-all'] as const) {
     const captures = written[kind];
     if (captures) parts.push(compileCaptures(kind, captures, place.at(kind), around));

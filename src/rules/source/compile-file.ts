@@ -34,7 +34,8 @@ function validate({ data, top }: YamlFile): WrittenFile | null {
   if (data === undefined) return null;
   const { version = RULE_FORMAT } = data as { version?: unknown };
   if (Array.isArray(data)) top.error('the file is a bare list: put "rules:" on a line above it');
-  else if (depthOf(data, NESTING_LIMIT) > NESTING_LIMIT) top.error(`it nests over ${NESTING_LIMIT} levels deep: flatten it`);
+  else if (depthOf(data, NESTING_LIMIT) > NESTING_LIMIT)
+    top.error(`it nests over ${NESTING_LIMIT} levels deep: flatten it`);
   else if (Number(version) !== Number(RULE_FORMAT)) {
     const cause = `this release reads rule files of version ${RULE_FORMAT}, not ${JSON.stringify(version)}`;
     top.at('version').error(`${cause}: upgrade Dejafail, or correct the version`);
@@ -61,7 +62,9 @@ function compileConfig(written: WrittenFile, top: Place, around: Surroundings): 
 async function checkLoops({ loops }: Surroundings): Promise<void> {
   for (const { loop, ignoreCase, place } of loops.splice(0)) {
     if (!(await backtracksWithoutBound(loop, ignoreCase))) continue;
-    place.error(`${loop} can backtrack without bound: rewrite it so that a text fits the repeated part in only one way`);
+    place.error(
+      `${loop} can backtrack without bound: rewrite it so that a text fits the repeated part in only one way`,
+    );
   }
 }
 

@@ -26,7 +26,12 @@ const FOREIGN_SYNTAX: [RegExp, string][] = [
 ];
 
 /** Null, and an error at `place`, if it is no regular expression. */
-export function parseRegex(source: string, ignoreCase: boolean, place: Place, around: Surroundings): AST.Pattern | null {
+export function parseRegex(
+  source: string,
+  ignoreCase: boolean,
+  place: Place,
+  around: Surroundings,
+): AST.Pattern | null {
   const foreign = FOREIGN_SYNTAX.find(([syntax]) => syntax.test(source));
   try {
     if (foreign) throw new Error(foreign[1]);
@@ -87,7 +92,9 @@ function loosen({ source, regex }: Pattern, { captured }: Surroundings): string 
   // Where a value must be absent, widening it would narrow the whole.
   if (regex && /\(\?<?!/.test(source)) return undefined;
   const parts = source.split(PLACEHOLDER);
-  return parts.map((part, index) => (index % 2 ? `(?:${captured.get(part)})` : regex ? part : escapeRegExp(part))).join('');
+  return parts
+    .map((part, index) => (index % 2 ? `(?:${captured.get(part)})` : regex ? part : escapeRegExp(part)))
+    .join('');
 }
 
 /** Adds what lets the pass over the logs skip the lines that cannot match. */
@@ -102,7 +109,8 @@ export function compileLogPattern(written: WrittenPattern, place: Place, around:
   pattern.loose = loosen(pattern, around);
   const firstAt = plain.indexOf(STAND_IN);
   const [only, other] = tree?.alternatives ?? [];
-  const certain = !tree || (!other && only?.elements.some(({ type, start }) => type === 'Character' && start === firstAt));
+  const certain =
+    !tree || (!other && only?.elements.some(({ type, start }) => type === 'Character' && start === firstAt));
   if (certain && !pattern.ignoreCase) pattern.requires = pattern.uses[0];
   return pattern;
 }
@@ -111,7 +119,9 @@ export function compileLogPattern(written: WrittenPattern, place: Place, around:
 export function groupsOf({ source }: Pattern, { captured }: Surroundings): Map<string, string> {
   const groups = new Map<string, string>();
   try {
-    const widened = source.replace(PLACEHOLDER, (whole, name: string) => (captured.has(name) ? `(?:${captured.get(name)})` : whole));
+    const widened = source.replace(PLACEHOLDER, (whole, name: string) =>
+      captured.has(name) ? `(?:${captured.get(name)})` : whole,
+    );
     visitRegExpAST(new RegExpParser().parsePattern(widened), {
       onCapturingGroupEnter({ name, alternatives }) {
         const inner = alternatives.map(({ raw }) => raw).join('|');

@@ -31,7 +31,8 @@ async function compileFix(written: WrittenRule, place: Place): Promise<Fix | und
   if (affected !== undefined) {
     const { default: validRange } = await import('semver/ranges/valid.js');
     fix.affected = { range: normaliseRange(affected), label: affected };
-    if (!validRange(fix.affected.range)) place.at('affected').error(`"${affected}" is no range: write one like '>=2.1 <2.4'`);
+    if (!validRange(fix.affected.range))
+      place.at('affected').error(`"${affected}" is no range: write one like '>=2.1 <2.4'`);
   }
   return fix;
 }
@@ -64,9 +65,12 @@ function checkExpiry({ expires }: WrittenRule, place: Place, now: number): void 
 /** Only for a rule whose patterns are sound. */
 export function checkBreadth(rule: Rule, place: Place): void {
   const told = tells(rule.match);
-  const waives = rule.blocking === false || (!rule.blocking && (rule.fix || ['flaky', 'ignored'].includes(rule.verdict)));
+  const waives =
+    rule.blocking === false || (!rule.blocking && (rule.fix || ['flaky', 'ignored'].includes(rule.verdict)));
   if (told === TELLS.nothing) {
-    place.error(`rule ${rule.id} is so broad that it matches anything: add a message, frame or log line of the failure`);
+    place.error(
+      `rule ${rule.id} is so broad that it matches anything: add a message, frame or log line of the failure`,
+    );
   } else if (told === TELLS.place && waives && !rule.expires) {
     place.warn(
       `rule ${rule.id} is broad: it would also waive a new cause in the same place. ` +
@@ -79,7 +83,12 @@ export function checkBreadth(rule: Rule, place: Place): void {
   }
 }
 
-export async function compileRule(written: WrittenRule, place: Place, around: Surroundings, now: number): Promise<Rule> {
+export async function compileRule(
+  written: WrittenRule,
+  place: Place,
+  around: Surroundings,
+  now: number,
+): Promise<Rule> {
   const { id, title, note, blocking, expires } = written;
   const issue = written.issue === undefined ? undefined : (parseIssueRef(written.issue) ?? undefined);
   if (written.issue && !issue) {

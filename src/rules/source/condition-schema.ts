@@ -82,10 +82,14 @@ export const conditionSchema = mapping({
   error: patterns.optional().describe('In the lines that state the error, not in quoted source or warnings.'),
   frames: patterns.optional().describe("Functions of the failure's stack, inner to outer, gaps allowed."),
   fingerprint: oneOrMore(text).optional().describe('As a report shows it. A list means any.'),
-  source: oneOrMore(z.enum(['junit', 'log', 'core', 'job'])).optional().describe('Where the failure was read.'),
+  source: oneOrMore(z.enum(['junit', 'log', 'core', 'job']))
+    .optional()
+    .describe('Where the failure was read.'),
   fact: z.record(z.string(), patterns).optional().describe('os, arch, branch, job, or a fact given with --fact.'),
   crash: crash.optional().describe('Conditions that all hold within one crash.'),
-  log: oneOrMore(z.union([text, log])).optional().describe('Conditions on log lines. A list means all.'),
+  log: oneOrMore(z.union([text, log]))
+    .optional()
+    .describe('Conditions on log lines. A list means all.'),
   get 'for-some'() {
     return captures.optional();
   },

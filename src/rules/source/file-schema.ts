@@ -29,7 +29,10 @@ const example = mapping({
   facts: z.record(z.string(), z.string()).optional(),
   started: text.optional().describe('When the test began, in ISO 8601.'),
   ended: text.optional().describe('When the test ended, in ISO 8601.'),
-  version: z.union([text, z.record(z.string(), text)]).optional().describe('The tested version, or one by component.'),
+  version: z
+    .union([text, z.record(z.string(), text)])
+    .optional()
+    .describe('The tested version, or one by component.'),
   verdict: z.enum(VERDICTS).optional().describe('The verdict that a hit must get.'),
 }).meta({ id: 'example' });
 
@@ -53,7 +56,10 @@ const rule = mapping({
     .describe('Which other failures its crash or log lines explain. Default: fallout.'),
   window: z.enum(['job', 'test']).optional().describe('`test`: only log lines and crashes from while the test ran.'),
   'accept-incomplete': z.boolean().optional().describe('The job may pass although this cause stopped the test run.'),
-  pin: z.union([z.literal(true), text]).optional().describe('Gives all that it matches one fingerprint.'),
+  pin: z
+    .union([z.literal(true), text])
+    .optional()
+    .describe('Gives all that it matches one fingerprint.'),
   examples: mapping({ hits: z.array(example).optional(), misses: z.array(example).optional() }).optional(),
 }).meta({ id: 'rule' });
 
@@ -66,7 +72,10 @@ export const ruleFileSchema = mapping({
     .optional()
     .describe('Cores and logs that match the glob `evidence` belong to the test files that match `tests`.'),
   masks: z.array(text).optional().describe('Regular expressions for text that fingerprints ignore.'),
-  'skip-frames': z.array(text).optional().describe('Regular expressions for functions or files that fingerprints skip.'),
+  'skip-frames': z
+    .array(text)
+    .optional()
+    .describe('Regular expressions for functions or files that fingerprints skip.'),
   redact: z.array(text).optional().describe('Regular expressions for secrets.'),
   disable: z.array(text).optional().describe('The ids of built-in rules to leave out.'),
   rules: z.array(rule).nullable().optional(),
