@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { ServiceError } from '../../model/errors.js';
 import { type Artifact, type ArtifactStore, REPORT_ARTIFACT_PREFIX } from '../../model/host.js';
 import {
@@ -40,6 +41,9 @@ function isTagged(name: string): boolean {
   return !name.startsWith(REPORT_ARTIFACT_PREFIX);
 }
 
+/** Several jobs may upload such an artifact, and a clash of names would fail a step. So each copy has its own. */
+const COPY_SUFFIX = /\.job-[0-9a-f]{8}$/;
+
 export function buildArtifacts(client: AzureClient, scope: ArtifactScope): ArtifactStore {
   const defaultBranches = new Map<string, string | null>();
   const addresses = new Map<string, string | undefined>();
@@ -74,7 +78,16 @@ export function buildArtifacts(client: AzureClient, scope: ArtifactScope): Artif
       .map(({ id, name, resource }) => {
         addresses.set(`${runId}/${id}`, resource.downloadUrl);
         const size = Number(resource.properties?.artifactsize) || 0;
-        return { id: String(id), name, size, runId, createdAt, branch, trusted, fork: isFork(build) };
+        return {
+          id: String(id),
+          name: name.replace(COPY_SUFFIX, ''),
+          size,
+          runId,
+          createdAt,
+          branch,
+          trusted,
+          fork: isFork(build),
+        };
       });
   }
 
@@ -85,7 +98,7 @@ export function buildArtifacts(client: AzureClient, scope: ArtifactScope): Artif
 
   return {
     async upload(name, folder) {
-      job().queueUpload(name, folder);
+      job().queueUpload(isTagged(name) ? `${name}.job-${randomBytes(4).toString('hex')}` : name, folder);
       if (isTagged(name)) await tagBuild(client, job().buildId, name, `tag this build, by which others find "${name}"`);
     },
 

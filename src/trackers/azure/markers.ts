@@ -1,7 +1,7 @@
 import { MARKER_PREFIX } from '../../model/tracker.js';
 import { htmlToText } from './html-text.js';
 
-// Azure DevOps may drop an HTML comment, or show it. So the marker that ends what we post travels as something that
+// Azure DevOps may drop an HTML comment, or show it. So the marker in what we post travels as something that
 // survives: a link definition in Markdown, which renders as nothing, and a link's address in HTML.
 const MARKER_SUFFIX = ' -->';
 const DEFINITION = '[dejafail]: #';
@@ -11,46 +11,61 @@ const LINK_TEXT = '·';
 /** By how much a comment can grow on its way, at most. */
 export const MARKER_OVERHEAD_BYTES = 64;
 
-function split(body: string): { text: string; marker: string | null } {
-  const whole = body.trimEnd();
-  const start = whole.lastIndexOf('\n') + 1;
-  if (!whole.startsWith(MARKER_PREFIX, start) || !whole.endsWith(MARKER_SUFFIX)) return { text: body, marker: null };
-  const marker = encodeURIComponent(whole.slice(start + MARKER_PREFIX.length, -MARKER_SUFFIX.length));
-  return { text: whole.slice(0, start), marker };
+/** What follows the prefix, made safe for an address. Null if the line is no marker. */
+function encode(line: string): string | null {
+  const isMarker = line.startsWith(MARKER_PREFIX) && line.endsWith(MARKER_SUFFIX);
+  return isMarker ? encodeURIComponent(line.slice(MARKER_PREFIX.length, -MARKER_SUFFIX.length)) : null;
 }
 
-function join(text: string, marker: string): string {
+function decode(encoded: string): string | null {
   try {
-    const separator = text === '' || text.endsWith('\n') ? '' : '\n';
-    return `${text}${separator}${MARKER_PREFIX}${decodeURIComponent(marker)}${MARKER_SUFFIX}`;
+    return /^[\w%.!~*'()-]+$/.test(encoded) ? MARKER_PREFIX + decodeURIComponent(encoded) + MARKER_SUFFIX : null;
   } catch {
-    return text;
+    return null;
   }
 }
 
+/** Only the first and last lines are looked at: those between hold text from tests, which must not forge a marker. */
+function mapEnds(text: string, change: (line: string, isFirst: boolean) => string | null): string {
+  const lines = text.trimEnd().split('\n');
+  const isEnd = (index: number): boolean => index === 0 || index === lines.length - 1;
+  return lines.map((line, index) => (isEnd(index) && change(line, index === 0)) || line).join('\n');
+}
+
 export function toStoredMarkdown(body: string): string {
-  const { text, marker } = split(body);
-  return marker === null ? body : `${text}\n${DEFINITION}${marker}`;
+  return mapEnds(body, (line, isFirst) => {
+    const marker = encode(line);
+    // A definition cannot interrupt a paragraph.
+    return marker && `${isFirst ? '' : '\n'}${DEFINITION}${marker}`;
+  });
 }
 
 export function fromStoredMarkdown(stored: string): string {
-  const start = stored.lastIndexOf(DEFINITION);
-  const marker = stored.slice(start + DEFINITION.length).trimEnd();
-  return start < 0 || /\s/.test(marker) ? stored : join(stored.slice(0, start).replace(/\n$/, ''), marker);
+  const restored = mapEnds(stored, (line) => {
+    // A server that knows no Markdown stores HTML, and may run the lines together.
+    const start = line.lastIndexOf(DEFINITION);
+    const marker = start < 0 ? null : decode(line.slice(start + DEFINITION.length));
+    return marker && (start > 0 ? `${line.slice(0, start)}\n${marker}` : marker);
+  });
+  const blank = restored.lastIndexOf(`\n\n${MARKER_PREFIX}`);
+  const endsInMarker = blank >= 0 && !restored.includes('\n', blank + 2);
+  return endsInMarker ? restored.slice(0, blank) + restored.slice(blank + 1) : restored;
 }
 
 export async function toStoredHtml(body: string): Promise<string> {
   const { marked } = await import('marked');
-  const { text, marker } = split(body);
-  const html = await marked.parse(text, { gfm: true });
-  return marker === null ? html : `${html}<p><a href="${LINK}${marker}">${LINK_TEXT}</a></p>`;
+  const linked = mapEnds(body, (line) => {
+    const marker = encode(line);
+    return marker && `\n<p><a href="${LINK}${marker}">${LINK_TEXT}</a></p>\n`;
+  });
+  return marked.parse(linked, { gfm: true });
 }
 
 export function fromStoredHtml(html: string): string {
-  let lastLink = '';
-  const text = htmlToText(html, (address) => {
-    lastLink = address;
+  const links: string[] = [];
+  const text = htmlToText(html, (address) => links.push(address));
+  return mapEnds(text, (line, isFirst) => {
+    const link = (isFirst ? links[0] : links.at(-1)) ?? '';
+    return line === LINK_TEXT && link.startsWith(LINK) ? decode(link.slice(LINK.length)) : null;
   });
-  const marked = lastLink.startsWith(LINK) && text.endsWith(LINK_TEXT);
-  return marked ? join(text.slice(0, -LINK_TEXT.length), lastLink.slice(LINK.length)) : text;
 }
