@@ -123,3 +123,16 @@ test("a pull request's status belongs to the push that was tested", async () => 
   await code.publishCheck({ ...check, commit: FIRST });
   expect(pull.statuses).toMatchObject([{ iterationId: 1, state: 'succeeded' }]);
 });
+
+test("a commit's status is left out where the build may not push", async () => {
+  const { azure, code } = await startTracker({ denied: ['commitStatus'] });
+  const check = {
+    name: 'Dejafail',
+    commit: FIRST,
+    pullRequest: null,
+    conclusion: 'success',
+    title: 'ok',
+    detailsUrl: null,
+  };
+  expect([await code.publishCheck(check), azure.commitStatuses]).toEqual([{ annotated: false }, []]);
+});

@@ -108,9 +108,12 @@ export function buildArtifacts(client: AzureClient, scope: ArtifactScope): Artif
 
     async *search({ name }) {
       const tagFilters = name && isTagged(name) ? name : undefined;
+      // Only the default branch's copy is ever believed, and any build can tag itself.
+      const branchName = tagFilters && scope.defaultBranch && `refs/heads/${scope.defaultBranch}`;
       const builds = listBuilds(client, {
         repository: scope.repository,
         tagFilters,
+        branchName,
         queryOrder: 'queueTimeDescending',
       });
       for await (const build of builds) {

@@ -13,6 +13,7 @@ export interface Repository {
 export interface Build {
   id: number;
   reason: string;
+  result?: string;
   sourceBranch: string;
   sourceVersion?: string;
   queueTime: string;
@@ -29,6 +30,7 @@ export interface Build {
 export interface BuildQuery {
   repository?: Repository;
   definitions?: string;
+  branchName?: string;
   reasonFilter?: string;
   tagFilters?: string;
   statusFilter?: string;

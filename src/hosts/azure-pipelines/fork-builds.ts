@@ -42,7 +42,9 @@ export async function unpublishedForkBuilds(
     const key = `${build.definition.id} ${build.sourceBranch}`;
     if (isFork(build) && build.id > (latest.get(key)?.id ?? 0)) latest.set(key, build);
   }
-  return [...latest.values()].filter((build) => !build.tags?.includes(publishedTag(build)));
+  return [...latest.values()].filter(
+    (build) => build.result !== 'canceled' && !build.tags?.includes(publishedTag(build)),
+  );
 }
 
 export function markPublished(client: AzureClient, build: Build): Promise<void> {

@@ -1,4 +1,5 @@
 import type { AzureClient } from '../../hosts/azure-pipelines/client.js';
+import { ServiceError } from '../../model/errors.js';
 import { clip } from '../../model/text.js';
 import type { Check, CodeReview } from '../../model/tracker.js';
 import type { Attribute } from './identity.js';
@@ -46,12 +47,10 @@ export class AzureRepos implements CodeReview {
     };
     if (check.pullRequest === null) {
       const path = `${this.path}/commits/${check.commit}/statuses`;
-      await this.client.call({
-        method: 'POST',
-        path,
-        body: status,
-        what: "set the commit's status",
-        needs: 'commitStatus',
+      const request = { path, body: status, what: "set the commit's status", needs: 'commitStatus' } as const;
+      await this.client.call({ ...request, method: 'POST' }).catch((error: unknown) => {
+        // The same permission lets a build push, and the pipeline shows its own status there: nobody need grant it.
+        if (!(error instanceof ServiceError && error.kind === 'permission')) throw error;
       });
       return { annotated: false };
     }
