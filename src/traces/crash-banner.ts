@@ -1,0 +1,121 @@
+import type { Frame } from '../model/frame.js';
+import { describeSignal } from './gdb-signals.js';
+import { sanitizerBanner } from './sanitizer.js';
+import { signalDescribedBy } from './signals.js';
+import { plainSymbol } from './symbol.js';
+import { frameAt } from './trace.js';
+
+/** A line with which a native process says that it is dying. */
+export interface Banner {
+  /**
+   * `abort` gives the reason and `signal` only the fact; `hint` gives a reason, but counts only if a crash follows;
+   * `shell` is the parent's remark afterwards; a process may live on after a `recoverable` one.
+   */
+  kind: 'sanitizer' | 'recoverable' | 'abort' | 'hint' | 'signal' | 'shell';
+  type: string | null;
+  signal: string | null;
+  message: string;
+  place?: Frame;
+  binary?: string;
+}
+
+/** Every banner holds one of these. */
+export const BANNER_CLUES = [
+  'Sanitizer: ',
+  'Direct leak of',
+  ': runtime error: ',
+  'Assertion ',
+  'terminate called',
+  'terminating ',
+  'Check failed: ',
+  'Fatal error: ',
+  'Fatal: ',
+  'detected ***',
+  'double free',
+  '(): invalid ',
+  '(): corrupted ',
+  '(): unaligned ',
+  'corrupted size',
+  'corrupted double',
+  'aught signal',
+  'eceived signal',
+  'by signal',
+  'got signal',
+  'atal signal',
+  'Signal: ',
+  '*** SIG',
+  ') at pc=',
+  'Segmentation fault',
+  'Aborted',
+  'Abort trap',
+  'Bus error',
+  'Illegal instruction',
+  'Floating point exception',
+  '(core dumped)',
+  '(signal: ',
+  'ASSERTION FAILED',
+];
+
+const GLIBC_ASSERTION = /(?:^|\s)(?:([^\s:]+): )?([^\s:]+):(\d+): (.{1,600}?): (Assertion [`'‘].*['’] failed\.?)$/;
+const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Fatal(?: error)?: ).*)/;
+const BSD_ASSERTION = /^Assertion failed: \(?(.+?)\)?, (?:function (\S+), )?file (\S+), line (\d+)/;
+const CHECK = /^(?:F\d{4,8} [\d:. ]+|\[[\d:/.]*FATAL:)([^\s:(]+)[:(](\d+)\)?\] (.+)/;
+const TERMINATE =
+  /terminate called (?:after throwing an instance of '(.+)'|without an active exception)|terminating (?:with|due to) uncaught exception of type (\S+?)(?:: (.*)|$)/;
+const HEAP =
+  /^(?:\*\*\* (?:stack smashing|buffer overflow) detected \*\*\*|double free or corruption|(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): (?:invalid|corrupted|double|unaligned)|corrupted (?:size|double))/;
+const SIGNAL =
+  /(?:[Cc]aught|[Rr]eceived|(?:crashed|terminated|killed) by|got|[Ff]atal) signal|\] Signal: |^\*\*\* SIG|^# +SIG\w+ \(0x\w+\) at pc=/;
+const DEATH =
+  '(?:Segmentation fault|Aborted|Abort trap|Bus error|Illegal instruction|Floating point exception|Trace/breakpoint trap)';
+const SHELL = new RegExp(
+  `(?:line \\d+: +\\d+ ${DEATH}(?:: \\d+)?(?: +\\(core dumped\\))?(?: +(?:\\w+=\\S* )*(\\S+))?|^${DEATH} +\\(core dumped\\)|^Segmentation fault(?:: 11)?$|^make(?:\\[\\d+\\])?: \\*\\*\\* \\[[^\\]]*\\] ${DEATH}|didn't exit successfully: \`(\\S+)[^\`]*\` \\(signal: \\d+, SIG)`,
+);
+
+function abort(message: string, place?: Frame): Banner {
+  return { kind: 'abort', type: 'SIGABRT', signal: 'SIGABRT', message, ...(place && { place }) };
+}
+
+function assertionBanner(line: string): Banner | null {
+  const glibc = /['’] failed\.?$/.test(line) ? GLIBC_ASSERTION.exec(line) : null;
+  if (glibc) {
+    const name = plainSymbol(glibc[4]?.split(' [with ', 1)[0] ?? '');
+    return { ...abort(glibc[5] ?? '', frameAt(name, glibc[2], glibc[3])), ...(glibc[1] && { binary: glibc[1] }) };
+  }
+  const bsd = BSD_ASSERTION.exec(line);
+  if (bsd) return abort(`Assertion \`${bsd[1]}' failed.`, frameAt(bsd[2], bsd[3], bsd[4]));
+  const check = CHECK.exec(line);
+  if (check) return abort(check[3] ?? '', frameAt(null, check[1], check[2]));
+  const other = OTHER_ASSERTION.exec(line);
+  if (!other) return null;
+  const banner = abort(other[3] ?? '', frameAt(null, other[1], other[2]));
+  return other[3]?.startsWith('Fatal') ? { ...banner, kind: 'hint' } : banner;
+}
+
+/** `next` is the line below, where some reasons go on. */
+export function crashBanner(line: string, next: string): Banner | null {
+  const text = line.trim();
+  const stated = sanitizerBanner(text) ?? assertionBanner(text);
+  if (stated) return stated;
+  const terminate = TERMINATE.exec(text);
+  if (terminate) {
+    const thrown = terminate[1] ?? terminate[2];
+    const what = terminate[3] ?? /^\s*what\(\): +(.*)/.exec(next)?.[1];
+    if (!thrown) return abort(terminate[0]);
+    return abort(`terminate called after throwing an instance of '${thrown}'${what ? `\nwhat(): ${what}` : ''}`);
+  }
+  if (HEAP.test(text)) return abort(text);
+  if (text.endsWith('ASSERTION FAILED ==='))
+    return { ...abort(next.slice(next.indexOf('==> ') + 1).replace(/^=> /, '')), kind: 'hint' };
+  const shell = SHELL.exec(text);
+  const signal = shell || SIGNAL.test(text) ? signalDescribedBy(text) : null;
+  if (!signal || signal === 'SIGQUIT') return null;
+  const binary = shell?.[1] ?? shell?.[2];
+  return {
+    kind: shell ? 'shell' : 'signal',
+    type: signal,
+    signal,
+    message: describeSignal(signal),
+    ...(binary && { binary }),
+  };
+}

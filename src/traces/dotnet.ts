@@ -1,0 +1,61 @@
+import type { Frame } from '../model/frame.js';
+import { type Dialect, readAtStacks } from './at-stack.js';
+import { joinChain, type Thrown } from './exception.js';
+import { findLine, frameAt, type Trace, type TraceFormat } from './trace.js';
+
+// xUnit's own runner puts the place first: `D:\tests\A.cs(102,0): at A.Run()`.
+const PLACE_FIRST = /^(\S.*?)\((\d+),\d+\): (?=at )/;
+const CALL =
+  /^at ([A-Za-z_<][^\s(]*)\(([^().:]*|[^():]* \w+)\)(?:\+\w+\(\))?(?: in (.+):line (\d+)| \[0x\w+\] in .*)?$/;
+const HEADING = /(?:^|\s)((?:[A-Z]\w*\.)+\w*Exception(?:`\d)?)(?: \((?:0x)?[\dA-F-]+\))?(?: ?: ?|$)/;
+const INNER = /(?:^| )-{3,4}>? (?:\(Inner Exception #\d+\) )?(?=(?:[A-Z]\w*\.)+\w*Exception)/m;
+
+/** The compiler's names for async methods and lambdas change with any edit: `A.<>c.<<Run>b__1>d.MoveNext` is `A.Run`. */
+function sourceName(name: string): string {
+  const generated = /[.+]<+(\w+)>/.exec(name);
+  const plain = generated ? `${name.slice(0, name.search(/[.+]</))}.${generated[1]}` : name;
+  return plain.replace(/`\d+|\[[\w,]*\]/g, '');
+}
+
+function frame(text: string): Frame | null {
+  const place = text.includes('): at ') ? PLACE_FIRST.exec(text) : null;
+  const call = CALL.exec(place ? text.slice(place[0].length) : text);
+  if (!call?.[1]?.includes('.') || /^(?:Native Method|Unknown Source|<\w+>)$/.test(call[2] ?? '')) return null;
+  return frameAt(sourceName(call[1]), place?.[1] ?? call[3], place?.[2] ?? call[4]);
+}
+
+function heading(text: string): ReturnType<Dialect['heading']> {
+  const match = HEADING.exec(text);
+  if (!match) return null;
+  const [whole, type = ''] = match;
+  const rest = text.slice(match.index + whole.length);
+  return { type, text: rest ? `${type}: ${rest}` : type };
+}
+
+const DIALECT: Dialect = {
+  frame,
+  heading,
+  // xUnit and NUnit print the outer frames first; the runtime prints the inner ones first, with filler between.
+  cause: /^(?:-+ Inner Stack Trace.*|--\w+Exception)$/,
+  filler: /^-+ End of (?:inner exception )?stack trace/,
+  messageEnd: /^Stack ?Trace:$/i,
+};
+
+/** The causes are all in the message: `Outer: text ---> Inner: text`. */
+function withCauses(trace: Trace): Trace {
+  const chain = trace.message.split(INNER).map((part): Thrown => {
+    const [first = '', ...rest] = part.trim().split('\n');
+    const found = heading(first);
+    return { type: found?.type ?? null, message: [found?.text ?? first, ...rest].join('\n'), frames: [] };
+  });
+  return { ...trace, ...joinChain(chain), frames: trace.frames };
+}
+
+export const dotnet: TraceFormat = {
+  clues: [':line ', '): at ', 'at System.', 'at Microsoft.', 'Stack Trace:', 'Unhandled exception', '()\n'],
+  read(lines, alone) {
+    const label = alone ? findLine(lines, 0, 3, /^\s*Error Message:$/) : -1;
+    const unlabelled = label < 0 ? lines : lines.with(label, '');
+    return readAtStacks(unlabelled, alone, DIALECT).map(withCauses);
+  },
+};

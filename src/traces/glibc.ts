@@ -1,0 +1,31 @@
+import type { Frame } from '../model/frame.js';
+import { frameAt } from './trace.js';
+
+// `./app(_Z5drainv+0x1d)[0x5613]`, after whatever a logger puts first: `[node:123] [ 2] `.
+const GLIBC =
+  /(?:^|\s)([^\s()[\]]+) ?\(([^\s()+]*|[^\s()+][^()+]*\([^()]*\)(?: const)?)(?:\+(?:0x)?[0-9a-f]+)?\) ?\[0x[0-9a-f]+\]$/;
+const NAMELESS = /^\s*([./][^\s()[\]]+) ?\[0x[0-9a-f]+\]$/;
+const MACOS = /^\s*\d+ +(\S+) +0x[0-9a-f]{8,16} (\S.*) \+ \d+$/;
+// glog, Abseil and Folly: `    @     0x7f3a12  (unknown)  ns::load()`.
+const GLOG = /^\s*(?:PC: )?@ +(?:0x)?[0-9a-f]{6,16} +(?:(?:\d+|\(unknown\)) {2,})?(\S.*)$/;
+// PyTorch: `frame #2: ns::load() + 0x1d (0x7f3a in /lib/a.so)`.
+const C10 = /^\s*frame #\d+: (.+) \+ 0x[0-9a-f]+ \(0x[0-9a-f]+ in (\S+)\)$/;
+
+function inModule(name: string | undefined, module: string | undefined): Frame {
+  return { ...frameAt(name), module: module ?? '' };
+}
+
+/** A line of `backtrace_symbols`, or of the libraries that print much the same. */
+export function glibcFrame(line: string): Frame | null {
+  const text = line.trimEnd();
+  if (text.endsWith(']')) {
+    const match = GLIBC.exec(text) ?? NAMELESS.exec(text);
+    if (match) return inModule(match[2], match[1]);
+  }
+  const macos = MACOS.exec(text);
+  if (macos) return inModule(macos[2], macos[1]);
+  const c10 = C10.exec(text);
+  if (c10) return inModule(c10[1]?.replace('<unknown function>', ''), c10[2]);
+  const glog = GLOG.exec(text);
+  return glog && frameAt(glog[1]);
+}

@@ -1,0 +1,33 @@
+import type { Frame } from '../model/frame.js';
+import { type Dialect, readAtStacks } from './at-stack.js';
+import { frameAt, type TraceFormat } from './trace.js';
+
+// The class loader and module come first: `at app//shop.Store.load(Store.java:16) ~[shop.jar:1.0]`.
+const FRAME =
+  /^at (?:[\w.@-]*\/(?!0x|\d)){0,2}([^\s(][^(]*)\((?:([\w$ .-]+\.[a-z]{2,7}|SourceFile)(?::(-?\d+))?|Native Method|Unknown Source(?::\d+)?|<\w+>)\)/;
+const QUALIFIED = /^(?:[a-z_]\w*\.)+[A-Z][\w$]*(?=:|$)/;
+const AFTER_PREFIX = /(?:^|\s)((?:[a-z_]\w*\.)+[\w$]*(?:Exception|Error|Throwable|Failure)(?:\$\w+)?)(?=:|$)/;
+const UNQUALIFIED = /^[A-Z][\w$]*(?:Exception|Error)(?=:|$)/;
+
+function frame(text: string): Frame | null {
+  const match = FRAME.exec(text);
+  return match && frameAt(match[1], match[2], match[3]?.startsWith('-') ? null : match[3]);
+}
+
+function heading(text: string): ReturnType<Dialect['heading']> {
+  const type = (QUALIFIED.exec(text) ?? UNQUALIFIED.exec(text))?.[0];
+  if (type) return { type, text };
+  const match = AFTER_PREFIX.exec(text);
+  return match && { type: match[1] ?? '', text: text.slice(match.index).trimStart() };
+}
+
+const DIALECT: Dialect = {
+  frame,
+  heading,
+  cause: /^(?:Caused by|Cause): ?/,
+  aside: /^Suppressed: /,
+  filler: /^\.\.\.(?: \d+ (?:more|common frames omitted|trimmed)|$)|^- (?:locked|waiting|parking) /,
+};
+
+/** Java, Kotlin, Scala and Groovy. */
+export const jvm: TraceFormat = { clues: ['at '], read: (lines, alone) => readAtStacks(lines, alone, DIALECT) };
