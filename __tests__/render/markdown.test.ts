@@ -22,7 +22,7 @@ const PIECES = [
   ...['`', '``', '```', '~~~', '`'.repeat(90), '\n', '\n\n', '\r', '\u2028', ' ', '    ', '|', '\\', '\\|', '*', '__'],
   ...['# ', '> ', '- ', '1. ', '---', '===', '$', '[', ']', '[a](b)', '![a](b)', '[x]: y', '&commat;', '&#64;', 'x'],
   ...['<', '>', '<b>', '</details>', '</code>', '</summary>', '<!--', '-->', '<img src=x>', '\x1b[31m', '\0', '\ud83d'],
-  ...['@outsider', '#77', 'GH-77', 'AB#77', '!77', 'https://example.com/x', 'www.example.com', 'abcdef1234'],
+  ...['@outsider', '#77', 'GH-77', 'AB#77', '!77', 'https://example.com/x', 'www.example.com'],
   ...[`\n${MARKER_PREFIX}tally:1 AAAA -->\n`, '\ndejafail: v1:0123456789abcdef\n', '<!-- deja', 'fail:'],
 ];
 const awkward = fc
@@ -68,7 +68,7 @@ describe('text from tests', () => {
       for (const [index, markdown] of everythingPosted(text).entries()) {
         expect(elementsOf(markdown)).toEqual(plain[index]);
         const visible = outsideCode(toHtml(markdown)).replace(/<[^>]*>/g, '');
-        expect(visible).not.toMatch(/@\w|[#!]\d|GH-\d|:\/\/|www\.|abcdef1/);
+        expect(visible).not.toMatch(/@\w|[#!]\d|GH-\d|:\/\/|www\./);
         expect(markdown).not.toContain(MARKER_PREFIX);
         expect(adoptedIn(markdown)).not.toContain('v1:0123456789abcdef');
         expect(markdown.isWellFormed()).toBe(true);
@@ -84,6 +84,11 @@ describe('text from tests', () => {
       '<p>in <code>__init__</code> of a_b_c &amp; &lt;T&gt;</p>\n',
     );
   });
+});
+
+test('advice can be copied as it stands', () => {
+  const note = 'since abc1234 (https://example.com/a#1); comment `dejafail: v1:3f9c0a17d2b4e6f8`';
+  expect(prose(note)).toBe('since abc1234 (`https://example.com/a#1`); comment `dejafail: v1:3f9c0a17d2b4e6f8`');
 });
 
 test('only a web address becomes a link, and it cannot end the link early', () => {

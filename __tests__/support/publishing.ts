@@ -2,7 +2,9 @@ import { dataOf, findMarked } from '../../src/publish/marker.js';
 import { publishReport } from '../../src/publish/publish.js';
 import { parseTally, totalsOf } from '../../src/publish/tally-state.js';
 import { createGitHubTracker } from '../../src/trackers/github/tracker.js';
+import { junit } from './junit.js';
 import { aReport, aReportedFailure, aRun } from './report.js';
+import { workspace } from './workspace.js';
 
 export const fingerprint = (number) => `v1:${number.toString(16).padStart(16, '0')}`;
 
@@ -51,3 +53,28 @@ export const bodiesOn = (hub, number, kind) => markedOn(hub, number, kind).map((
 /** How many sightings each tally on an issue holds. */
 export const talliesOn = (hub, number, repository) =>
   markedOn(hub, number, 'tally', repository).map((marked) => totalsOf(parseTally(dataOf(marked))).count);
+
+/** What Python prints for an error in the function `name`, and so what people paste into an issue. */
+export const traceback = (name) => `Traceback (most recent call last):
+  File "/ci/tests/test_app.py", line 9, in test_${name}
+    app.${name}()
+  File "/ci/src/app.py", line 40, in ${name}
+    raise StoreError("${name} found no entry")
+StoreError: ${name} found no entry`;
+
+export const failingCase = (name) => ({
+  name: `test_${name}`,
+  message: `StoreError: ${name} found no entry`,
+  body: traceback(name),
+});
+
+export const pastedIssue = (name, fields = {}) => ({
+  body: `CI failed:\n\`\`\`\n${traceback(name)}\n\`\`\``,
+  ...fields,
+});
+
+/** A workspace in which the test of each of `names` failed. */
+export function failedJob(names, files = {}) {
+  const cases = [{ name: 'test_passes' }, ...names.map(failingCase)];
+  return workspace({ 'src/app.py': '\n'.repeat(50), 'junit.xml': junit(cases), ...files });
+}

@@ -4,10 +4,12 @@ import { clip, clipBytes, stripAnsi } from '../model/text.js';
 const BREAK = '\u200b';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control and direction characters are what it removes
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\p{Surrogate}/gu;
-const FORGERY = /(?<=<!-- ?)dejafail:|dejafail:(?= {0,8}v\d)/gi;
-/** Where a tracker would see a person, an issue, a commit or an address. */
-const AUTOLINK = /[@#]|!(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)|[0-9a-f]{6}(?=[0-9a-f])/gi;
-const QUOTED = /`([^`]+)`(?!`)/;
+/** A marker, or a line that adopts a cause. */
+const FORGERY = /(?<=<!-- ?)dejafail:|(?<=^[ `]{0,4})dejafail:(?= {0,8}v\d)/gim;
+/** Where a tracker would see a person, an issue or an address. */
+const AUTOLINK = /[@#]|!(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)/gi;
+/** Shown as code, where it can be copied as it is and links nothing. */
+const QUOTED = /(`[^`]+`(?!`)|https?:\/\/[^\s`]*[\w/])/;
 const MAX_URL_LENGTH = 8000;
 
 function printable(text: string): string {
@@ -50,19 +52,25 @@ export function fenced(text: string, maxBytes: number, language = 'text'): strin
 
 function escapeInline(text: string): string {
   return text
-    .replace(AUTOLINK, `$&${BREAK}`)
     .replaceAll('`', "'")
     .replace(/[\\*_[\]~$]/g, '\\$&')
     .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;' })[character] ?? '&gt;');
 }
 
-/** A sentence that may quote a test. What stands between backticks becomes code; nothing else has any effect. */
-export function prose(text: string, max = 400): string {
+type Format = (part: string, max: number) => string;
+
+function formatInline(text: string, max: number, quoted: Format, plain: Format): string {
   return oneLine(text, max)
     .split(QUOTED)
-    .map((part, index) => (index % 2 === 1 ? code(part, max) : escapeInline(part)))
-    .join('')
-    .replace(/^(?=[-+=:|\d])/, BREAK);
+    .map((part, at) =>
+      at % 2 === 1 ? quoted(part.replaceAll('`', ''), max) : plain(part.replace(AUTOLINK, `$&${BREAK}`), max),
+    )
+    .join('');
+}
+
+/** A sentence that may quote a test. Addresses and what stands between backticks become code; nothing else has an effect. */
+export function prose(text: string, max = 400): string {
+  return formatInline(text, max, code, escapeInline).replace(/^(?=[-+=:|\d])/, BREAK);
 }
 
 function escapeHtml(text: string): string {
@@ -76,10 +84,7 @@ export function htmlCode(text: string, max = 120): string {
 
 /** Like `prose`, for the inside of an HTML element. */
 export function htmlProse(text: string, max = 200): string {
-  return oneLine(text, max)
-    .split(QUOTED)
-    .map((part, index) => (index % 2 === 1 ? htmlCode(part, max) : escapeHtml(part.replace(AUTOLINK, `$&${BREAK}`))))
-    .join('');
+  return formatInline(text, max, htmlCode, escapeHtml);
 }
 
 /** `label` is Markdown. Without a web address it stands alone. */

@@ -100,7 +100,7 @@ export async function vetReports(reports: readonly Report[], { run, ruleSet, iss
   const linked = await askIssues(issues, failures, outcomes, {
     ruleSet,
     ancestry: async () => null,
-  } as unknown as Parameters<typeof askIssues>[3]);
+  });
   const answers = linked.answers.map((answer, at) => (claims[at]?.sameRules ? answer : linkOnly(answer)));
 
   const vetted = new Map(reports.map((report) => [report, [] as ReportedFailure[]]));
