@@ -61,7 +61,7 @@ describe("a fork's report", () => {
 
   test('keeps a waiver that needs its logs if it was made with the same rules, with the issue of our rule', async () => {
     const same = rules(
-      "  - { id: load, issue: '#1', flaky: true, match: { message: load, log: { name: db, text: gone } } }\n",
+      "  - { id: load, issue: '#1', flaky: true, match: { message: load, log: { name: db, has: gone } } }\n",
     );
     const report = await reportOf(['load'], { ...same, 'db.log': 'gone\n' });
     report.failures[0].issue = { number: 666, url: 'https://example.com/666', label: '#666' };

@@ -172,7 +172,8 @@ test('no secret and no runner command leaves the process, in a dry run or a real
   const env = { DEPLOY_PASSWORD: 'correct-horse-battery' };
   const text = `${hub.token} ${env.DEPLOY_PASSWORD} order-4711\n::add-mask::x\n ##[add-mask]x @outsider`;
   const dir = workspace({ 'junit.xml': junit([{ ...failingCase('load'), name: text, message: text, body: text }]) });
-  for (const options of [{ pullRequest: 20, dry: true }, { pullRequest: 20 }, { dry: true }, {}]) {
+  const onPullRequest = { pullRequest: 20, runId: 9002, commit: 'b'.repeat(40) };
+  for (const options of [{ ...onPullRequest, dry: true }, onPullRequest, { dry: true }, {}]) {
     const inputs = { redact: 'order-\\d+', 'file-issues': true, 'dry-run': options.dry === true };
     const { stdout, summary, commands } = await runAction(hub, { dir, env, inputs, ...options });
     const sent = [hub.requests.map(({ body }) => body), hub.artifacts.map(hub.filesOf), summary];

@@ -4,8 +4,10 @@ import { clip, clipBytes, stripAnsi } from '../model/text.js';
 const BREAK = '\u200b';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control and direction characters are what it removes
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\p{Surrogate}/gu;
-/** A marker, or a line that adopts a cause. */
-const FORGERY = /(?<=<!-- ?)dejafail:|(?<=^[ `]{0,4})dejafail:(?= {0,8}v\d)/gim;
+const MARKER = /(?<=<!-- ?)dejafail:/gi;
+/** A block is the only place where outside text begins a line. */
+const ADOPTION = /dejafail:(?= {0,8}v\d)/gi;
+const DEFUSED = 'dejafail[:]';
 /** Where a tracker would see a person, an issue or an address. */
 const AUTOLINK = /[@#]|!(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)/gi;
 /** Shown as code, where it can be copied as it is and links nothing. */
@@ -16,13 +18,13 @@ function printable(text: string): string {
   return stripAnsi(text)
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(UNPRINTABLE, '')
-    .replace(FORGERY, 'dejafail[:]');
+    .replace(MARKER, DEFUSED);
 }
 
 /** For places that take no Markdown, such as a title. */
 export function oneLine(text: string, max: number): string {
   const line = printable(text.slice(0, max * 8)).replace(/\s+/g, ' ');
-  return clip(line.replace(FORGERY, 'dejafail[:]').trim(), max);
+  return clip(line.replace(MARKER, DEFUSED).trim(), max);
 }
 
 /** For a title, in which trackers show no Markdown but do link mentions and issue numbers. */
@@ -45,7 +47,8 @@ export function code(text: string, max = 120): string {
 }
 
 export function fenced(text: string, maxBytes: number, language = 'text'): string {
-  const body = clipBytes(shortenBackticks(printable(text.slice(0, maxBytes * 2))), maxBytes).trimEnd();
+  const inert = printable(text.slice(0, maxBytes * 2)).replace(ADOPTION, DEFUSED);
+  const body = clipBytes(shortenBackticks(inert), maxBytes).trimEnd();
   const fence = backticksAround(body, 3);
   return `${fence}${language}\n${body}\n${fence}`;
 }
