@@ -39,9 +39,9 @@ export async function triageWithEarlierSteps(options: TriageOptions, host: Host)
   const { logs, failed, warnings, gaps } = await host.earlierSteps(join(host.temp, 'dejafail-steps'));
   // Whoever passes the outcome has said which step counts.
   const told = options.outcome !== undefined;
-  // That this job's own steps passed says nothing of evidence that was fetched from another.
-  const fetched = Boolean(options.extraDirs?.length || options.extraLogs?.length);
-  const passed = failed && !fetched ? 'success' : undefined;
+  // Evidence that the user names may come from a step that hides its exit code, or from another job.
+  const named = [options.junit, options.logs, options.extraDirs, options.extraLogs].some((list) => list?.length);
+  const passed = failed && !named ? 'success' : undefined;
   const report = await triage({
     ...options,
     extraLogs: [...(options.extraLogs ?? []), ...logs],

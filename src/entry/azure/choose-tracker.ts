@@ -62,6 +62,7 @@ async function githubTracker(context: TaskContext, address: URL): Promise<Tracke
     log: host.log,
     checkOwner: `${host.run.id} ${host.run.job}`,
     defaultBranch: host.run.defaultBranch,
+    readOnlyBecause: 'it was not given that. Grant it in the settings of the token on GitHub',
     ...network,
   });
   if (!azure.useBoards) return tracker;
