@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, UsageError } from '../../model/errors.js';
+import { messageOf } from '../../model/errors.js';
 import type { Host, UpstreamRun } from '../../model/host.js';
 import type { Logger } from '../../model/logger.js';
 import type { Report } from '../../model/report.js';
@@ -18,8 +18,9 @@ import { repositoryOf, runOfJob } from './job-run.js';
 import { defusingStream, loggingCommand, type Print } from './logging-commands.js';
 import { readTimeline, timelineJobs } from './timeline.js';
 
-/** The agent keeps no more errors, or warnings, of one step. */
-const MAX_ISSUES_A_TYPE = 10;
+/** The agent keeps ten errors and ten warnings of a step. Some of the latter are left for what went wrong with it. */
+const MAX_ERRORS = 10;
+const MAX_WARNINGS = 5;
 const MAX_ISSUE_CHARS = 4000;
 const MAX_SUMMARY_BYTES = 256 * 1024;
 
@@ -37,31 +38,15 @@ export interface HostSettings {
   log: Logger;
 }
 
-export function resultOf(report: Report): 'Succeeded' | 'SucceededWithIssues' | 'Failed' {
+function resultOf(report: Report): 'Succeeded' | 'SucceededWithIssues' | 'Failed' {
   if (!report.ok) return 'Failed';
   return report.failures.length + report.incomplete.length > 0 ? 'SucceededWithIssues' : 'Succeeded';
 }
 
-function issueCommands(annotations: readonly Annotation[]): string[] {
-  const commands = (type: string, some: Annotation[]): string[] =>
-    some.slice(0, MAX_ISSUES_A_TYPE).map(({ path, line, title, message }) => {
-      const place = { sourcepath: path, linenumber: path && line ? String(line) : null };
-      return loggingCommand(
-        'task.logissue',
-        { type, ...place },
-        clip(inertText(`${title}\n${message}`), MAX_ISSUE_CHARS),
-      );
-    });
-  return [
-    ...commands(
-      'error',
-      annotations.filter(({ level }) => level === 'failure'),
-    ),
-    ...commands(
-      'warning',
-      annotations.filter(({ level }) => level !== 'failure'),
-    ),
-  ];
+function issueCommand({ path, line, level, title, message }: Annotation): string {
+  const type = level === 'failure' ? 'error' : 'warning';
+  const properties = { type, sourcepath: path, linenumber: path && line ? String(line) : null };
+  return loggingCommand('task.logissue', properties, clip(inertText(`${title}\n${message}`), MAX_ISSUE_CHARS));
 }
 
 async function defaultBranchOf(agent: Agent, client: AzureClient, log: Logger): Promise<string | null> {
@@ -108,8 +93,6 @@ export async function createAzureHost(agent: Agent, client: AzureClient, setting
   // One pipeline often starts another, which still has its own jobs to judge: only `runId` means another build.
   async function upstream(runId: string | null): Promise<UpstreamRun | null> {
     if (runId === null) return null;
-    if (!/^\d+$/.test(runId))
-      throw new UsageError(`runId: "${runId}" is not a build's id. Give a number, such as 14198.`);
     const build = await getBuild(client, runId);
     const attempt = Math.max(1, ...(await readTimeline(client, runId)).map((record) => record.attempt ?? 1));
     const described = { ...runOfBuild(client, build, defaultBranch), attempt };
@@ -144,7 +127,9 @@ export async function createAzureHost(agent: Agent, client: AzureClient, setting
       return { stdout: stdout.stream, stderr: stderr.stream, end: () => stdout.endLine() };
     },
     annotate(annotations) {
-      for (const command of issueCommands(annotations)) print(command);
+      const errors = annotations.filter(({ level }) => level === 'failure').slice(0, MAX_ERRORS);
+      const warnings = annotations.filter(({ level }) => level !== 'failure').slice(0, MAX_WARNINGS);
+      for (const annotation of [...errors, ...warnings]) print(issueCommand(annotation));
     },
     async writeSummary(markdown) {
       // The file's name heads its section of the build's page, and must be the step's only one.

@@ -10,7 +10,9 @@ const COMMENTS_A_PAGE = 200;
 const MAX_COMMENT_BYTES = 65_536;
 
 interface WorkItemComment {
-  id: number;
+  /** Some answers call it `commentId`. */
+  id?: number;
+  commentId: number;
   text: string;
   format?: string;
   createdBy?: Identity;
@@ -22,7 +24,8 @@ export function workItemThread({ client, attribute }: WorkItems, item: number): 
   const write = { version: VERSION, needs: 'editWorkItems', once: true } as const;
   const markdown = { format: 'markdown' };
 
-  async function toComment({ id, text, format, createdBy, createdDate }: WorkItemComment): Promise<Comment> {
+  async function toComment(comment: WorkItemComment): Promise<Comment> {
+    const { commentId, id = commentId, text, format, createdBy, createdDate } = comment;
     const body = fromStoredMarkdown(format === 'markdown' ? unescapeMarkdown(text) : htmlToText(text));
     return { id, body, ...(await attribute(createdBy)), createdAt: new Date(createdDate).toISOString() };
   }
