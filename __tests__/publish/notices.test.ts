@@ -85,6 +85,10 @@ describe('a return', () => {
     expect(bodiesOn(hub, 1, 'notice')).toEqual([expect.stringMatching(/back\*\* after 30 quiet days.*2026-03-15/)]);
   });
 
+  test('of a cause that is always rare notifies only the first time', async () => {
+    expect(bodiesOn(await seenOn(1, 30, 60, 90), 1, 'notice')).toHaveLength(1);
+  });
+
   test('waits for a firm sighting', async () => {
     const hub = await seenOn(1);
     await publish(hub, [knownFailure(1)], { id: '40', time: day(40), event: 'pull-request' });

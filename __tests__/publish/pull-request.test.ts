@@ -35,6 +35,22 @@ test('a green pull request gets none, but an earlier one is updated', async () =
   expect(comments()).toEqual([expect.stringMatching(/^### ✅ Dejafail: no failures.*`bbbbbbb`/s)]);
 });
 
+test('one green job does not speak for another that failed on the commit before', async () => {
+  const { run, comments, pull } = await openPullRequest();
+  await run([broken], { job: 'slow' });
+  pull.head = SECOND;
+  await run([], { id: '9002', commit: SECOND, job: 'quick' });
+  expect(comments()).toEqual([expect.stringMatching(/⏳ Dejafail: no failures so far.*not yet heard from: `slow`/s)]);
+  await run([], { id: '9002', commit: SECOND, job: 'slow' });
+  expect(comments()).toEqual([expect.stringMatching(/^### ✅ Dejafail: no failures\n\n<sub>/)]);
+});
+
+test('a path that leaves the repository is not linked', async () => {
+  const { run, comments } = await openPullRequest();
+  await run([aReportedFailure({ location: { path: '../../issues/7', line: null } })]);
+  expect(comments()[0]).toContain('- At `../../issues/7`\n');
+});
+
 test('advice is given although nothing blocks', async () => {
   const { run, comments, hub } = await openPullRequest();
   await run([{ ...broken, blocking: false }], { report: { failOn: [] } });

@@ -1,7 +1,7 @@
 // When an issue's subscribers hear from us, and when a closed issue is reopened.
 import { z } from 'zod';
 import type { ReportedFailure, Run } from '../model/report.js';
-import type { Sighting, Totals } from '../model/tally.js';
+import type { Sighting, TalliedRun, Totals } from '../model/tally.js';
 import type { Comment, CommentThread, Issue, Tracker } from '../model/tracker.js';
 import { renderRegression, renderReturn } from '../render/notices.js';
 import { dataOf, findMarked } from './marker.js';
@@ -75,18 +75,32 @@ export async function announceRegression(
   return true;
 }
 
-/** Speaks only for the first firm sighting after the latest quiet spell, so that racing runs do not all post. */
-export async function announceReturn(
+export interface Return {
+  /** The first run after the quiet spell that is sure enough to notify people of. */
+  run: TalliedRun;
+  /** The times on either side of the spell, in epoch seconds. */
+  lastSeen: number;
+  back: number;
+}
+
+/**
+ * The return that `ours` must announce. Only one sighting qualifies, so racing runs do not all post. A second quiet
+ * spell straight after a first is no news: that cause is rare, or its repository seldom runs.
+ */
+export function findReturn({ runs }: Totals, ours: readonly Sighting[], quietSpellMs: number): Return | null {
+  const followsSpell = runs.map((run, at) => (run.time - (runs[at + 1] ?? run).time) * 1000 > quietSpellMs);
+  const firstBack = followsSpell.indexOf(true);
+  const [back, before] = [runs[firstBack], runs[firstBack + 1]];
+  const run = runs.slice(0, firstBack + 1).findLast(({ firmKey }) => firmKey !== null);
+  if (!back || !before || !run || followsSpell[firstBack + 1]) return null;
+  return ours.some(({ key }) => key === run.firmKey) ? { run, lastSeen: before.time, back: back.time } : null;
+}
+
+export function announceReturn(
   thread: CommentThread,
-  { runs }: Totals,
-  ours: readonly Sighting[],
+  { run, lastSeen, back }: Return,
   session: Session,
 ): Promise<void> {
-  const quietSeconds = session.settings.quietSpellMs / 1000;
-  const firstBack = runs.findIndex((run, at) => run.time - (runs[at + 1]?.time ?? run.time) > quietSeconds);
-  const [back, before] = [runs[firstBack], runs[firstBack + 1]];
-  const speaker = runs.slice(0, firstBack + 1).findLast(({ firmKey }) => firmKey !== null);
-  if (!back || !before || !speaker || !ours.some(({ key }) => key === speaker.firmKey)) return;
-  const notice: Notice = { about: 'return', since: new Date(before.time * 1000).toISOString() };
-  await postOnce(thread, notice, renderReturn(speaker, before.time, back.time), session);
+  const notice: Notice = { about: 'return', since: new Date(lastSeen * 1000).toISOString() };
+  return postOnce(thread, notice, renderReturn(run, lastSeen, back), session);
 }

@@ -27,7 +27,8 @@ function checkNameOf(report: Report, run: Run, { checkName }: PublishSettings): 
 
 function linksOf({ code, issues }: Tracker, { commit }: Run, { issueLabels }: PublishSettings): SummaryLinks {
   return {
-    file: (path, line) => commit && code.fileUrl(commit, path, line),
+    // A path that climbs out of the repository could lead to any page, an issue's included.
+    file: (path, line) => (commit && !path.split(/[\\/]/).includes('..') ? code.fileUrl(commit, path, line) : null),
     newIssue: (draft) => issues.newIssueUrl({ ...draft, labels: [...issueLabels] }),
   };
 }

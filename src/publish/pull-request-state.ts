@@ -47,7 +47,12 @@ const partSchema = z.object({
   gaps: z.array(z.object({ job: text.optional(), reason: text })),
 });
 
-const stateSchema = z.object({ commit: text, parts: z.array(partSchema) });
+const stateSchema = z.object({
+  commit: text,
+  parts: z.array(partSchema),
+  /** The jobs that were not green on the commit before, and have yet to report on this one. */
+  awaited: z.array(z.object({ key: text, name: text })),
+});
 
 export type Part = z.infer<typeof partSchema>;
 export type PullRequestState = z.infer<typeof stateSchema>;
@@ -98,7 +103,7 @@ export function isLater({ order: a }: Part, { order: b }: Part): boolean {
 }
 
 /** The latest part of each job. Of equals the first stays, which is the stored one. */
-export function latestParts(parts: readonly Part[]): Part[] {
+function latestParts(parts: readonly Part[]): Part[] {
   const latest = new Map<string, Part>();
   for (const part of parts) {
     const other = latest.get(part.key);
@@ -108,12 +113,27 @@ export function latestParts(parts: readonly Part[]): Part[] {
   return [...latest.values()].sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
 }
 
+/** What `copies` say of `commit`. Of any other commit, only the names of the jobs that were not green are kept. */
+export function mergeStates(commit: string, copies: readonly PullRequestState[]): PullRequestState {
+  const parts = latestParts(copies.flatMap((copy) => (copy.commit === commit ? copy.parts : [])));
+  const candidates = copies.flatMap((copy) =>
+    copy.commit === commit ? copy.awaited : copy.parts.filter(({ conclusion }) => conclusion !== 'success'),
+  );
+  const awaited = new Map(candidates.map(({ key, name }) => [key, { key, name }]));
+  for (const { key } of parts) awaited.delete(key);
+  return { commit, parts, awaited: [...awaited.values()].sort((a, b) => (a.key < b.key ? -1 : 1)) };
+}
+
 /** Halves the longest lists of causes, from their least urgent end, and then the gaps. Null if nothing is left to cut. */
-export function shrink({ commit, parts }: PullRequestState): PullRequestState | null {
+export function shrink(state: PullRequestState): PullRequestState | null {
+  const { parts } = state;
   const longest = Math.max(...parts.map(({ causes }) => causes.length));
   if (longest > 0) {
-    return { commit, parts: parts.map((part) => ({ ...part, causes: part.causes.slice(0, Math.floor(longest / 2)) })) };
+    return {
+      ...state,
+      parts: parts.map((part) => ({ ...part, causes: part.causes.slice(0, Math.floor(longest / 2)) })),
+    };
   }
   if (parts.every(({ gaps }) => gaps.length <= 1)) return null;
-  return { commit, parts: parts.map((part) => ({ ...part, gaps: part.gaps.slice(0, 1) })) };
+  return { ...state, parts: parts.map((part) => ({ ...part, gaps: part.gaps.slice(0, 1) })) };
 }

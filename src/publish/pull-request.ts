@@ -4,8 +4,7 @@ import { renderPullRequestComment } from '../render/pull-request-comment.js';
 import type { SummaryLinks } from '../render/summary-cause.js';
 import {
   isLater,
-  latestParts,
-  type Part,
+  mergeStates,
   type PullRequestState,
   parsePullRequestState,
   shrink,
@@ -17,7 +16,12 @@ import { bodyOf, type SharedComment, settleComment } from './shared-comment.js';
 const FORMAT = {
   kind: 'pull-request',
   parse: parsePullRequestState,
-  render: ({ commit, parts }: PullRequestState) => renderPullRequestComment(commit, parts),
+  render: ({ commit, parts, awaited }: PullRequestState) =>
+    renderPullRequestComment(
+      commit,
+      parts,
+      awaited.map(({ name }) => name),
+    ),
 } as const;
 
 function cutToSize(state: PullRequestState, maxBytes: number): PullRequestState {
@@ -49,7 +53,7 @@ export async function commentOnPullRequest(
 ): Promise<void> {
   const thread = code.pullRequestThread(pullRequest);
   const ours = toPart(report, run, checkName, links);
-  let known: Part[] | null = null;
+  let known: PullRequestState | null = null;
 
   async function isOutdated(stored: readonly PullRequestState[]): Promise<boolean> {
     const others = stored.filter((state) => state.commit !== commit);
@@ -63,10 +67,9 @@ export async function commentOnPullRequest(
     async next(stored, exists) {
       if (!exists && !isRed(report)) return null;
       if (await isOutdated(stored)) return null;
-      const current = stored.filter((state) => state.commit === commit).flatMap(({ parts }) => parts);
-      const state = cutToSize({ commit, parts: latestParts([...current, ...(known ?? [ours])]) }, thread.maxBytes);
-      known = state.parts;
-      return state;
+      const copies = [...stored, known ?? { commit, parts: [ours], awaited: [] }];
+      known = cutToSize(mergeStates(commit, copies), thread.maxBytes);
+      return known;
     },
   };
   const settled = await settleComment(thread, shared, session);

@@ -2,15 +2,16 @@ import { ServiceError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
 import { count } from '../model/text.js';
 import type { Issue, IssueReader, Tracker } from '../model/tracker.js';
-import { announceRegression, announceReturn, findRegression } from './notices.js';
+import { announceRegression, announceReturn, findRegression, findReturn } from './notices.js';
 import type { Session } from './session.js';
 import { areFirm, type Hit, hitsByIssue, toSighting } from './sightings.js';
 import { addToTally } from './tally-comment.js';
 import { totalsOf } from './tally-state.js';
 
-export const MAX_TALLIES_STARTED = 3;
+const MAX_TALLIES_STARTED = 3;
+const MAX_RETURNS_ANNOUNCED = 2;
 /** An issue costs about four requests, and twice that with a regression. */
-export const MAX_ISSUES_A_RUN = 6;
+const MAX_ISSUES_A_RUN = 6;
 
 export interface Recurrence {
   issue: Issue;
@@ -73,12 +74,15 @@ function withinBudget(all: Map<number, Hit[]>, session: Session): [number, Hit[]
 /** Tells each linked issue of this run: its tally and, where due, a notice and a reopening. */
 export async function reportRecurrences(report: Report, tracker: Tracker, session: Session): Promise<void> {
   const mayStart = tallyStarter(session);
+  let returns = 0;
 
   async function tally({ issue, hits }: Recurrence, open: boolean, announced: boolean): Promise<void> {
     const thread = tracker.issues.thread(issue);
     const sightings = hits.map(toSighting);
     const settled = await addToTally(thread, sightings, () => mayStart(open, hits), session);
-    if (settled && open && !announced) await announceReturn(thread, totalsOf(settled.state), sightings, session);
+    if (!settled || !open || announced) return;
+    const returned = findReturn(totalsOf(settled.state), sightings, session.settings.quietSpellMs);
+    if (returned && ++returns <= MAX_RETURNS_ANNOUNCED) await announceReturn(thread, returned, session);
   }
 
   async function update(recurrence: Recurrence): Promise<void> {

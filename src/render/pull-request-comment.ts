@@ -76,7 +76,12 @@ function inFull(cause: CommentCause, jobCount: number): string {
   );
 }
 
-export function renderPullRequestComment(commit: string, parts: readonly CommentPart[]): string {
+/** `awaited` names the jobs that failed on the commit before and have not reported since. */
+export function renderPullRequestComment(
+  commit: string,
+  parts: readonly CommentPart[],
+  awaited: readonly string[] = [],
+): string {
   const causes = joinCauses(parts);
   const counts = countAll(parts, causes);
   const gaps = parts.flatMap((part) => part.gaps);
@@ -94,11 +99,13 @@ export function renderPullRequestComment(commit: string, parts: readonly Comment
   const stillBlocking = known.filter(({ blocking }) => blocking).length;
   const shown = Math.min(urgent.length, MAX_IN_FULL) + more.length + known.length;
   const leftOut = counts.reduce((sum, [, amount]) => sum + amount, 0) - shown;
+  const undecided = conclusion === 'success' && awaited.length > 0;
   const sources = parts.map(({ name, url }) => link(code(name), url));
 
   return paragraphs(
-    `### ${CONCLUSION_ICONS[conclusion]} Dejafail: ${title}`,
-    conclusion === 'success' && causes.length > 0 && 'Nothing blocks.',
+    undecided ? `### ⏳ Dejafail: ${title} so far` : `### ${CONCLUSION_ICONS[conclusion]} Dejafail: ${title}`,
+    conclusion === 'success' && !undecided && causes.length > 0 && 'Nothing blocks.',
+    awaited.length > 0 && `Failed on an earlier commit, and not yet heard from: ${names(awaited, MAX_PARTS_NAMED)}.`,
     bullets(gaps.slice(0, MAX_GAPS).map(gapItem)),
     ...urgent.slice(0, MAX_IN_FULL).map((cause) => inFull(cause, jobCount)),
     more.length > 0 && tableOf(more),
