@@ -71,7 +71,7 @@ describe('a core that nothing explains blocks', () => {
     const files = { 'r.xml': junit([{}]), 'd.log': 'lease lost\n' };
     const dir = workspace({
       ...files,
-      [RULES]: rules({ flaky: true, explains: 'any', match: { log: { name: 'd', text: 'lease lost' } } }),
+      [RULES]: rules({ flaky: true, explains: 'any', match: { log: { name: 'd', has: 'lease lost' } } }),
     });
     dumpCore({ dir, source: CRASH, name: 'sbin/d' });
     expect(await outcome(dir, '--outcome', 'success')).toBe('1 new!');
@@ -103,6 +103,16 @@ describe('missing evidence blocks', () => {
 
   it('a test that passed on retry does not explain a failed step', async () => {
     expect(await outcome(workspace({ 'r.xml': retried('wrong total') }), '--outcome', 'failure')).toBe('1 flaky new!');
+  });
+
+  it('nor does a crash that a test caused on purpose', async () => {
+    const dir = workspace({
+      'r.xml': junit([{}]),
+      [RULES]: rules({ ignore: true, match: { crash: { frames: ['flush'] } } }),
+    });
+    dumpCore({ dir, source: CRASH, name: 'victim' });
+    expect(await outcome(dir, '--outcome', 'success')).toBe('0 expected');
+    expect(await outcome(dir, '--outcome', 'failure')).toBe('1 expected new!');
   });
 
   it('a report that is cut off keeps its cases', async () => {
@@ -144,7 +154,7 @@ describe('what is unknown waives nothing', () => {
   });
 
   it('the absence of a line from a log that is not there', async () => {
-    const match = { ...STALE.match, not: { log: { name: 'db', text: 'corrupt' } } };
+    const match = { ...STALE.match, not: { log: { name: 'db', has: 'corrupt' } } };
     expect(
       await outcome(workspace({ [RULES]: rules({ flaky: true, match }), 'r.xml': junit([{ message: 'stale read' }]) })),
     ).toBe('1 new!');

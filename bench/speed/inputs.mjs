@@ -102,7 +102,7 @@ function logRules() {
       message: 'timed out',
       log: {
         name: 'server',
-        text: index % 2 ? `${trouble} on ${part} during ${phase}` : { regex: `${part} \\d+: ${trouble} in ${phase}` },
+        has: index % 2 ? `${trouble} on ${part} during ${phase}` : { regex: `${part} \\d+: ${trouble} in ${phase}` },
       },
     },
   }));

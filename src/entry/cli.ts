@@ -4,14 +4,14 @@ import { codeOf, messageOf, UsageError } from '../model/errors.js';
 import { VERSION } from '../model/version.js';
 import { createRedactor } from '../redact/redactor.js';
 import { inertText } from '../render/inert-text.js';
-import { addTriageCommand } from './cli/triage.js';
 
-async function addOtherCommands(program: Command): Promise<void> {
-  (await import('./cli/run.js')).addRunCommand(program);
-  (await import('./cli/merge.js')).addMergeCommand(program);
-  (await import('./cli/rules.js')).addRulesCommands(program);
-  (await import('./cli/history.js')).addHistoryCommands(program);
-}
+const COMMANDS = new Map<string | undefined, () => Promise<(program: Command) => void>>([
+  ['triage', async () => (await import('./cli/triage.js')).addTriageCommand],
+  ['run', async () => (await import('./cli/run.js')).addRunCommand],
+  ['merge', async () => (await import('./cli/merge.js')).addMergeCommand],
+  ['rules', async () => (await import('./cli/rules.js')).addRulesCommands],
+  ['history', async () => (await import('./cli/history.js')).addHistoryCommands],
+]);
 
 function exitCodeFor(error: unknown): number {
   // Commander has printed its own message.
@@ -32,9 +32,9 @@ try {
     .addHelpText('after', '\nExit code 0: nothing blocks; 1: something does; 2: bad usage or rules.')
     .enablePositionalOptions()
     .exitOverride();
-  addTriageCommand(program);
-  // The usual command does not pay for loading the rest.
-  if (process.argv[2] !== 'triage') await addOtherCommands(program);
+  // One command does not pay for loading the rest.
+  const named = COMMANDS.get(process.argv[2]);
+  for (const load of named ? [named] : COMMANDS.values()) (await load())(program);
   await program.parseAsync();
 } catch (error) {
   process.exitCode = exitCodeFor(error);

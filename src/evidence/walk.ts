@@ -23,7 +23,7 @@ const FOREIGN_FOLDERS: ReadonlySet<string> = new Set([
   ...['vendor', 'third_party', 'third-party', 'thirdparty', '_deps', 'vcpkg_installed', 'Pods', '.bundle'],
   ...['site-packages', 'dist-packages', '.venv', '.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache'],
   ...['.cargo', '.rustup', '.m2', '.gradle', '.nuget', '.ccache', '.cache', '.fingerprint'],
-  ...['CMakeFiles', 'meson-private', 'autom4te.cache'],
+  ...['CMakeFiles', 'meson-private', 'autom4te.cache', '.dejafail'],
 ]);
 
 /** Python and conda environments go by any name. */

@@ -16,10 +16,9 @@ export async function askIssues(
   { ruleSet, ancestry }: Pick<RuleContext, 'ruleSet' | 'ancestry'>,
 ): Promise<Linked> {
   const asked = failures.flatMap((failure, index) => {
-    const { ruling = null, falloutOf = null } = outcomes[index] ?? {};
-    return failure.unreadable || (falloutOf !== null && !ruling)
-      ? []
-      : [{ index, failure, named: ruling?.issue ?? null }];
+    const { ruling = null, falloutOf = null, pinned = null } = outcomes[index] ?? {};
+    if (failure.unreadable || (falloutOf !== null && !ruling)) return [];
+    return [{ index, failure: pinned ? { ...failure, fingerprint: pinned } : failure, named: ruling?.issue ?? null }];
   });
   const answers: Linked['answers'] = failures.map(() => null);
   if (!source || asked.length === 0) return { answers, read: null, warnings: [] };

@@ -29,7 +29,7 @@ function withIssue(rule: Ruling, answer: IssueAnswer | null): Ruling {
   if (!linked) return rule;
   // A version gate says more exactly than the closing does which code has the fix.
   const gated = rule.verdict === 'expected' || rule.verdict === 'regression';
-  if (!rule.issue || linked.verdict !== 'regression' || gated) return { ...rule, issue: linked.issue };
+  if (!rule.issue || !answer.fixed || gated) return { ...rule, issue: linked.issue };
   return {
     ...linked,
     blocking: true,

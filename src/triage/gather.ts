@@ -43,7 +43,12 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
   options.log?.progress('Looking for reports, logs and cores');
   const evidence = await findEvidence({ ...options, dir });
   const logs = collectLogEvidence(ruleSet);
-  const { tests, failures, stepFailure, warnings, gaps } = await readEvidence(dir, evidence, logs, options);
+  const { tests, failures, stepFailure, warnings, gaps } = await readEvidence(
+    dir,
+    evidence,
+    { watcher: logs, daemons: ruleSet.config.daemons },
+    options,
+  );
 
   const sources = openSources(dir, evidence.tree, evidence.checkouts);
   const identityOf = createIdentifier(ruleSet.config, sources.linesOf);

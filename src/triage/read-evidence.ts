@@ -14,6 +14,7 @@ export interface Reading extends Findings {
   stepFailure: Failure | null;
 }
 
+const DUMPING_SIGNAL = /^SIG(?:SEGV|ABRT|BUS|FPE|ILL)$/;
 const NOTHING: Findings = { failures: [], warnings: [], gaps: [] };
 
 async function readAllLogs(
@@ -29,6 +30,7 @@ async function readAllLogs(
 async function readAllCores(
   dir: string,
   evidence: Evidence,
+  daemons: readonly string[],
   { since, coreOptions, log = SILENT }: TriageOptions,
 ): Promise<Findings> {
   const { cores, backtraces, binaries } = evidence;
@@ -38,7 +40,14 @@ async function readAllCores(
     [evidence.tree, ...evidence.downloads].flatMap((tree) =>
       tree.folders.flatMap(({ path, files }) => files.map((name) => join(path, name))),
     );
-  return readCores({ dir, cores, backtraces, binaries, workspaceFiles, since, options: coreOptions, log });
+  return readCores({ dir, cores, backtraces, binaries, workspaceFiles, daemons, since, options: coreOptions, log });
+}
+
+async function missingCoreAdvice(failures: readonly Failure[], { coreOptions }: TriageOptions): Promise<string[]> {
+  if (!coreOptions?.system || coreOptions.ifNoCore || failures.some(({ source }) => source === 'core')) return [];
+  if (!failures.some(({ crash }) => DUMPING_SIGNAL.test(crash?.signal ?? ''))) return [];
+  const { whyNoCore } = await import('../evidence/cores/missing-core.js');
+  return [`A process crashed and left no core. ${whyNoCore()}`];
 }
 
 function bareStepFailure(evidence: Evidence): Failure {
@@ -53,11 +62,11 @@ function bareStepFailure(evidence: Evidence): Failure {
 export async function readEvidence(
   dir: string,
   evidence: Evidence,
-  watcher: LogWatcher,
+  { watcher, daemons }: { watcher: LogWatcher; daemons: readonly string[] },
   options: TriageOptions,
 ): Promise<Reading> {
   const { outcome, repeatsAreRetries = false, log = SILENT } = options;
-  const cores = await readAllCores(dir, evidence, options);
+  const cores = await readAllCores(dir, evidence, daemons, options);
   const timed = cores.failures.length > 0 || evidence.logs.length > 0;
   const junit = readJUnit(evidence.junit, { repeatsAreRetries, timed, log });
   const logs = await readAllLogs(evidence, watcher, options);
@@ -68,6 +77,7 @@ export async function readEvidence(
   }
   const parts = [evidence, junit, logs, cores];
   const warnings = [...parts.flatMap((part) => part.warnings), ...junit.skippedFiles, ...evidence.missingReports];
+  warnings.push(...(await missingCoreAdvice(failures, options)));
   const gaps = parts.flatMap((part) => part.gaps);
   // When the step failed, the report that we could not read may be the one that says why.
   if (outcome === 'failure') gaps.push(...junit.skippedFiles);

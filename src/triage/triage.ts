@@ -9,7 +9,7 @@ import { earlyStops } from './early-stops.js';
 import { internalErrorReport } from './empty-report.js';
 import { applyFailOn } from './fail-on.js';
 import { fitReport } from './fit-report.js';
-import { gather } from './gather.js';
+import { type Gathered, gather } from './gather.js';
 import type { TriageOptions } from './options.js';
 import { reportedFailures } from './reported-failures.js';
 import { applyRules } from './rule-rulings.js';
@@ -18,14 +18,24 @@ async function issueSource({ issues }: TriageOptions): Promise<IssueSource | und
   return typeof issues === 'string' ? (await import('../link/issue-file.js')).issuesFromFile(issues) : issues;
 }
 
+/** Only the rules can say that a crash was on purpose, and then it does not explain why the step failed. */
+async function rule(
+  gathered: Gathered,
+): Promise<{ gathered: Gathered; ruled: Awaited<ReturnType<typeof applyRules>> }> {
+  const { failures, spareStepFailure, ruleContext } = gathered;
+  const ruled = await applyRules(failures, ruleContext);
+  const explained = failures.some((failure, index) => !failure.passedOnRetry && !ruled.outcomes[index]?.ignored);
+  if (explained || !spareStepFailure) return { gathered, ruled };
+  return rule({ ...gathered, failures: [...failures, spareStepFailure], spareStepFailure: null });
+}
+
 async function judge(options: TriageOptions): Promise<Report> {
   const source = await issueSource(options);
-  const gathered = await gather(options);
+  const { gathered, ruled } = await rule(await gather(options));
   const { ruleContext, tests } = gathered;
   const { config, digest } = ruleContext.ruleSet;
   const redact = createRedactor({ secrets: options.secrets, patterns: [...config.redact, ...(options.redact ?? [])] });
 
-  const ruled = await applyRules(gathered.failures, ruleContext);
   const linked = await askIssues(source, gathered.failures, ruled.outcomes, ruleContext);
   const decisions = decide(gathered.failures, ruled.outcomes, linked.answers, options.retryWaives ?? true);
   const failures = reportedFailures(gathered, ruled.outcomes, linked.answers, decisions, redact);

@@ -47,7 +47,7 @@ describe('what a failure holds', () => {
     ['entities in CDATA', '<failure><![CDATA[a &lt; b]]></failure>', 'a &lt; b'],
     ['raw colours', '<failure>\x1b[31mboom\x1b[0m</failure>', 'boom'],
     ['escaped colours', '<failure message="&#27;[31mbo#x1B[1mom\\u001b[0m"/>', 'boom'],
-    ['nothing', '<failure/>', 'the test failed without a message'],
+    ['nothing', '<failure/>', 'Test failed'],
   ])('%s', (_, element, message) => {
     expect(read(inCase(element)).failures.map((failure) => failure.message)).toEqual([message]);
   });

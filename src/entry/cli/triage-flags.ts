@@ -3,8 +3,9 @@ import { parseFailOn } from '../../triage/fail-on.js';
 import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseSince, parseVersions } from '../../triage/settings.js';
 import { consoleLogger } from './console.js';
+import { addCoreFlags, type CoreFlags, toCoreOptions } from './core-flags.js';
 
-export interface TriageFlags {
+export interface TriageFlags extends CoreFlags {
   junit?: string[];
   logs?: string[];
   cores?: string[];
@@ -30,7 +31,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
 }
 
 export function addTriageFlags(command: Command): Command {
-  return command
+  command
     .option('--junit <glob>', 'JUnit reports, instead of those found (repeats, like every glob)', collect)
     .option('--logs <glob>', 'logs, instead of those found', collect)
     .option('--cores <glob>', 'core files, instead of those found', collect)
@@ -48,6 +49,7 @@ export function addTriageFlags(command: Command): Command {
     .option('--since <time|duration>', 'leave out found files from before this: 2026-03-01T10:00:00Z, or 30m ago')
     .option('--redact <regex>', 'more text to keep out of the report (repeats)', collect)
     .option('--json', 'print the report as JSON, and nothing else');
+  return addCoreFlags(command);
 }
 
 export function toTriageOptions(dir: string, flags: TriageFlags): TriageOptions {
@@ -61,6 +63,7 @@ export function toTriageOptions(dir: string, flags: TriageFlags): TriageOptions 
     retryWaives: flags.retryWaives,
     failOn: parseFailOn(flags.failOn ?? ''),
     since: flags.since ? parseSince(flags.since) : undefined,
+    coreOptions: toCoreOptions(flags),
     log: consoleLogger(),
   };
 }

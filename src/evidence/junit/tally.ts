@@ -24,7 +24,6 @@ function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnR
     ...problem,
     ...reading,
     source: 'junit',
-    message: reading.message.trim() || problem.type || 'the test failed without a message',
     output: problem.output || attempt.suiteOutput,
     evidence: { path: report, line: null },
     window: attempt.window,

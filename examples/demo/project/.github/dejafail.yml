@@ -13,4 +13,4 @@ rules:
     flaky: true
     match:
       message: KeyError
-      log: { name: replica, text: lagging behind the leader }
+      log: { name: replica, has: lagging behind the leader }
