@@ -3,8 +3,11 @@ import { messageOf, ServiceError } from '../../model/errors.js';
 import type { Artifact, ArtifactStore } from '../../model/host.js';
 import type { Run } from '../../model/report.js';
 import { firstLine } from '../../model/text.js';
-import type { Deadline } from '../deadline.js';
+import { createDeadline, type Deadline } from '../deadline.js';
 import type { ArtifactThread } from './artifact-thread.js';
+
+/** How much of the deadline one call of the artifact service may take. */
+const SHARE_OF_DEADLINE = 0.25;
 
 export interface JobArtifactSources {
   run: Run;
@@ -37,6 +40,11 @@ async function explained<Result>(what: string, work: Promise<Result>): Promise<R
 export function createJobArtifacts({ run, thread, rest, deadline }: JobArtifactSources): ArtifactStore {
   const fork = run.fork === true;
   const trusted = !fork && run.event !== 'pull-request' && run.branch !== null && run.branch === run.defaultBranch;
+  // The library retries for minutes, and a broken artifact service must leave time for the check and the comments.
+  const limited = <Result>(what: string, work: () => Promise<Result>): Promise<Result> =>
+    deadline.within(what, () =>
+      createDeadline(deadline.total * SHARE_OF_DEADLINE).within(what, () => explained(what, work())),
+    );
 
   return {
     search: (query) => rest.search(query),
@@ -44,13 +52,13 @@ export function createJobArtifacts({ run, thread, rest, deadline }: JobArtifactS
     async upload(name, folder, { retentionDays } = {}) {
       const what = `upload the artifact ${name}`;
       if (typeof thread === 'string') throw new ServiceError(`Could not ${what}: ${thread}.`, 'rejected');
-      await deadline.within(what, () => explained(what, thread.run('upload', name, folder, retentionDays)));
+      await limited(what, () => thread.run('upload', name, folder, retentionDays));
     },
 
     async list(runId = run.id) {
       if (runId !== run.id || typeof thread === 'string') return rest.list(runId);
       const what = "list this run's artifacts";
-      const listed = await deadline.within(what, () => explained(what, thread.run('list')));
+      const listed = await limited(what, () => thread.run('list'));
       return listed.map(({ id, name, size, createdAt }): Artifact => {
         const time = createdAt?.toISOString() ?? null;
         return { id: String(id), name, size, runId, createdAt: time, branch: run.branch, trusted, fork };
