@@ -2,11 +2,12 @@ import { groupCauses } from '../model/causes.js';
 import type { Report, ReportedFailure, Run } from '../model/report.js';
 import { count } from '../model/text.js';
 import { MIN_CLINGING_SIGHTINGS } from './clinging.js';
-import { describeClinging, describeFixed, describeOngoing, percent, shortCommit, times } from './describe.js';
+import { describeClinging, describeFixed, describeOngoing, percent, quoted, shortCommit, times } from './describe.js';
 import type { Digest, DigestEntry } from './digest.js';
 import { type BranchEvidence, type Evidence, patternOf } from './evidence.js';
 import { offerWaiver } from './offer.js';
 import { pullRequestOf } from './record.js';
+import { MIN_STEADY_RUNS } from './streaks.js';
 
 const STALE_AFTER_MS = 86_400_000;
 const NOTE_START = /^History(?: as of [\d-]+)?: /;
@@ -72,6 +73,10 @@ function adviceFor(failure: ReportedFailure, entry: DigestEntry, run: Run, flaky
     const here = run.host && host.names.includes(run.host) ? ' This job ran there too.' : '';
     return `seen ${describeClinging(host, 'on')}, which points at the machine.${here}${linked}`;
   }
+  if (pattern === 'flaky' && latest && latest.runs >= MIN_STEADY_RUNS) {
+    const doubt = 'It has been flaky, but may now be broken for good.';
+    return `${describeSpread(evidence)}; also ${describeOngoing(latest)}. ${doubt}${linked}`;
+  }
   if (pattern === 'flaky') {
     const offer = failure.blocking ? offerWaiver(failure, flakyLabel) : null;
     return `${describeSpread(evidence)}. That looks like a flake.${linked}${offer ? ` ${offer}` : ''}`;
@@ -84,7 +89,7 @@ function adviceFor(failure: ReportedFailure, entry: DigestEntry, run: Run, flaky
 function describeSpread({ branches, rate }: Evidence): string {
   const unrelated = branches.filter(({ mainline }) => !mainline).length;
   const places = [
-    ...branches.filter(({ mainline }) => mainline).map(({ branch }) => branch),
+    ...branches.filter(({ mainline }) => mainline).map(({ branch }) => quoted(branch ?? 'the default branch')),
     ...(unrelated ? [count(unrelated, 'unrelated branch', 'unrelated branches')] : []),
   ];
   const runs = total(branches, 'runs');

@@ -1,15 +1,17 @@
 import { adoptionLine } from '../link/adoption.js';
 import type { ReportedFailure } from '../model/report.js';
 import type { CauseHistory } from './evidence.js';
+import { MIN_STEADY_RUNS } from './streaks.js';
 
-type Subject = Pick<ReportedFailure, 'verdict' | 'basis' | 'rule' | 'issue' | 'fingerprint'>;
+type Subject = Pick<ReportedFailure, 'source' | 'verdict' | 'basis' | 'rule' | 'issue' | 'fingerprint'>;
 
 /** What a maintainer can do to waive a cause that history shows to be flaky; null where nothing should. */
 export function offerWaiver(
-  { verdict, basis, rule, issue, fingerprint }: Subject,
+  { source, verdict, basis, rule, issue, fingerprint }: Subject,
   flakyLabel = 'flaky',
 ): string | null {
-  if (verdict !== 'new' && verdict !== 'known') return null;
+  // A failed step with no failure in it is too vague a cause to waive.
+  if (source === 'job' || (verdict !== 'new' && verdict !== 'known')) return null;
   if (rule) return `To waive it, add \`flaky: true\` to the rule \`${rule}\`.`;
   const adoption = `\`${adoptionLine(fingerprint)}\``;
   if (issue && basis === 'fingerprint') return `To waive it, label ${issue.label} \`${flakyLabel}\`.`;
@@ -22,7 +24,7 @@ export function offerFor(
   { evidence, example, verdict, rule, issue }: CauseHistory,
   flakyLabel?: string,
 ): string | null {
-  if (evidence.pattern !== 'flaky' || !example.blocking) return null;
+  if (evidence.pattern !== 'flaky' || !example.blocking || (evidence.latest?.runs ?? 0) >= MIN_STEADY_RUNS) return null;
   return offerWaiver({ ...example, verdict, rule, issue }, flakyLabel);
 }
 

@@ -2,6 +2,8 @@ import { clears, type JobRun, type RunLog } from './run-log.js';
 
 /** Fewer failures in a row than this are never called a steady break. */
 export const MIN_STEADY_RUNS = 3;
+/** This many failures in a row are a break, however flaky the cause was before. */
+const ALWAYS_STEADY_RUNS = 10;
 /** A pattern is named only if luck would give it less often than this. */
 export const MAX_CHANCE = 0.001;
 /** A job that has not run on the default branch for this long was renamed or removed, and is not "still failing". */
@@ -88,7 +90,7 @@ function findSpans(runs: readonly JobRun[], hits: ReadonlySet<JobRun>, tests: Re
  */
 function isSteady(span: Span, spans: readonly Span[]): boolean {
   if (span.length < MIN_STEADY_RUNS) return false;
-  if (spans.length === 1) return true;
+  if (spans.length === 1 || span.length >= ALWAYS_STEADY_RUNS) return true;
   const clearRuns = (spans.at(-1)?.clearBefore ?? 0) - (spans[0]?.clearBefore ?? 0);
   const rate = spans.length / (clearRuns + 2);
   return (span.after ? spans.length * rate ** (span.length - 1) : rate ** span.length) < MAX_CHANCE;

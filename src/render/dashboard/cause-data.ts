@@ -1,5 +1,5 @@
 import { linkOf, type Tally, tally } from '../../history/cause-summary.js';
-import { describeEvidence, gistOf, PATTERN_LABELS } from '../../history/describe.js';
+import { describeEvidence, gistOf, PATTERN_LABELS, unquoted } from '../../history/describe.js';
 import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
 import { offerFor } from '../../history/offer.js';
@@ -47,7 +47,7 @@ export function toPageCause(cause: CauseHistory, detail: Detail, flakyLabel?: st
     signature: clip(cause.signature, MAX_NAME),
     pattern: evidence.pattern,
     patternLabel: PATTERN_LABELS[evidence.pattern],
-    gist: clip(gistOf(evidence), MAX_NAME),
+    gist: clip(unquoted(gistOf(evidence)), MAX_NAME),
     verdict: cause.verdict,
     rule: short(cause.rule),
     issue: issue && { label: clip(issue.label, MAX_NAME), url: pageLink(issue.url), title: short(issue.title) },

@@ -1,5 +1,5 @@
 import { type CauseSummary, linkOf } from '../../history/cause-summary.js';
-import { describeEvidence, PATTERN_LABELS } from '../../history/describe.js';
+import { describeEvidence, PATTERN_LABELS, unquoted } from '../../history/describe.js';
 import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
 import { offerFor } from '../../history/offer.js';
@@ -26,7 +26,7 @@ export function renderCauses(causes: readonly CauseHistory[], total: number): st
   const blocks = causes.map((cause) =>
     block(`${line(cause.signature)}  [${PATTERN_LABELS[cause.evidence.pattern]}]`, [
       ...facts(cause),
-      ['evidence', describeEvidence(cause.evidence)],
+      ['evidence', describeEvidence(cause.evidence).map(unquoted)],
       ['tests', tests(cause)],
       ['latest', cause.sightings.slice(-1).map(runLine)],
       ['next', [offerFor(cause) ?? []].flat()],

@@ -38,7 +38,7 @@ export function detail(cause: PageCause, period: Period, close: () => void): HTM
     chart(cause.days, period, 'waived'),
     section(
       'Evidence',
-      h('ul', { class: 'evidence' }, ...cause.evidence.map((sentence) => h('li', {}, sentence))),
+      h('ul', { class: 'evidence' }, ...cause.evidence.map((sentence) => h('li', {}, ...withCode(sentence)))),
       cause.offer !== null && h('p', { class: 'offer' }, ...withCode(cause.offer)),
     ),
     section(

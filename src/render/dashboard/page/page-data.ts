@@ -34,8 +34,8 @@ export interface PageCause {
   rule: string | null;
   issue: (PageLink & { title: string | null }) | null;
   fingerprint: string;
+  /** In these two, `backticks` mark code. */
   evidence: string[];
-  /** `Backticks` mark code. */
   offer: string | null;
   lastSeen: number | null;
   days: PageDay[];
