@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../bench/history/browser.mjs';
 import { buildStore } from '../../bench/history/build-store.mjs';
@@ -10,7 +11,7 @@ import { FAILURE, failThenPass, mainline, reportOf, storeOf } from '../support/h
 import { aReport, aReportedFailure } from '../support/report.js';
 import { workspace } from '../support/workspace.js';
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await launchChromium();
 });

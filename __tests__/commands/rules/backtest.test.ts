@@ -36,7 +36,33 @@ const ON_LOGS = "{ id: restart, match: { message: KeyError, log: { name: daemon,
 test('it shows what a rule would swallow, what it cannot answer, and which rules are idle', async () => {
   const { code, stdout } = await run([BROAD, NARROW, IDLE, ON_LOGS]);
   expect(code).toBe(0);
-  expect(stdout).toMatchInlineSnapshot();
+  expect(stdout).toMatchInlineSnapshot(`
+    "Tried 4 rules on 4 failures in 4 runs, 2026-03-01 to 2026-06-12. Left out: 1 report of forks.
+
+    any-key: matches 3 failures in 2 runs, 2 different causes
+      causes   2× KeyError in load  https://github.com/o/r/actions/runs/2424
+               1× KeyError in parse  https://github.com/o/r/actions/runs/2424
+      gains    3 failures that it did not explain at the time
+      waives   3 failures that blocked at the time
+      last     2026-06-10
+
+    port-key: matches 1 failure in 1 run, 1 cause
+      causes   1× KeyError in parse  https://github.com/o/r/actions/runs/2424
+      gains    1 failure that it did not explain at the time
+      behind   1 failure that the earlier rule any-key takes
+      last     2026-06-10
+
+    port: matches 1 failure in 1 run, 1 cause
+      causes   1× OSError in bind  https://github.com/o/r/actions/runs/1
+      last     2026-03-01
+
+    restart: no certain match
+      unknown  3 failures for which stored reports cannot answer: a report does not keep logs
+
+    Rules that have matched nothing for 90 days: port.
+    Rules that may have matched nothing for 90 days, which stored reports cannot settle: restart.
+    "
+  `);
 });
 
 test('a changed rule shows what it gains and loses', async () => {
