@@ -13,6 +13,10 @@ const LOCKING = /lll_lock_wait|pthread_(?:mutex_(?:timed|clock)?lock|rwlock_\w{0
 const JOINING = /pthread_(?:clock|timed)?join|std::thread::join|^_{0,2}(?:GI_+)?wait(?:4|pid|id)$/;
 const MAX_CYCLE_LENGTH = 32;
 
+export function isRuntimeModule(path: string): boolean {
+  return SYSTEM_MODULE.test(baseName(path));
+}
+
 /** False for the C and C++ runtimes, and for frames without a name. */
 export function isProgramFrame(frame: Frame): boolean {
   return (
@@ -20,7 +24,7 @@ export function isProgramFrame(frame: Frame): boolean {
     frame.function !== SIGNAL_HANDLER &&
     !SYSTEM_FUNCTION.test(frame.function) &&
     !SYSTEM_SOURCE.test(frame.file ?? '') &&
-    !SYSTEM_MODULE.test(baseName(frame.module ?? ''))
+    !isRuntimeModule(frame.module ?? '')
   );
 }
 

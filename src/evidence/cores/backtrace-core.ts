@@ -2,7 +2,7 @@ import type { Failure } from '../../model/failure.js';
 import type { Frame } from '../../model/frame.js';
 import { baseName } from '../../model/text.js';
 import { type GdbSession, parseGdbSession } from '../../traces/gdb.js';
-import { blockedThreads, isProgramFrame } from '../../traces/gdb-stacks.js';
+import { blockedThreads, isProgramFrame, isRuntimeModule } from '../../traces/gdb-stacks.js';
 import type { CoreFile } from './core-file.js';
 import { readGdbClues } from './gdb-command.js';
 import { UnreadableCore } from './plain-core.js';
@@ -28,15 +28,19 @@ export function describeModule({ path, buildId }: MatchedModule): string {
   return buildId ? `${path} (build id ${buildId})` : `${path} (it has no build id: link it with -Wl,--build-id)`;
 }
 
-/** gdb names the copy that it loaded, or nothing; people and rules know a module by the path at which it ran. */
+/**
+ * gdb names the copy that it loaded, or nothing; people and rules know a module by the path at which it ran.
+ * A frame in stripped code is named by its offset, as disassemblers do, or all crashes there would look alike.
+ */
 function nameModules(output: string, modules: readonly MatchedModule[]): string {
-  return output.replace(
-    /^(#\d+ +(0x[0-9a-f]+) in [^\n=]{1,4096} \(\))(?: from .*)?$/gm,
-    (line, frame: string, address: string) => {
-      const module = modules.find(({ start, end }) => start <= Number(address) && Number(address) < end);
-      return module ? `${frame} from ${module.loadedAs}` : line;
-    },
-  );
+  const frames = /^(#\d+ +(0x[0-9a-f]+) in )([^\n=]{1,4096}) \(\)(?: from .*)?$/gm;
+  return output.replace(frames, (line, start: string, hex: string, name: string) => {
+    const address = Number(hex);
+    const module = modules.find(({ start, end }) => start <= address && address < end);
+    if (!module) return line;
+    const stripped = name === '??' && module.code && !isRuntimeModule(module.loadedAs);
+    return `${start}${stripped ? `sub_${(address - module.start).toString(16)}` : name} () from ${module.loadedAs}`;
+  });
 }
 
 /** Past a library that is missing, gdb only guesses at the callers. Gives the library that hides the cause, if any. */
@@ -77,11 +81,13 @@ export function backtraceCore(input: SymbolisedCore): { failure: Failure; warnin
   const { stackPointer, abortMessage } = readGdbClues(input.gdbOutput);
   const distance = Math.abs((core.faultAddress ?? Number.NaN) - (stackPointer ?? Number.NaN));
   const overflowed = core.signal === 'SIGSEGV' && distance < STACK_REACH;
-  const nameless = crash.threads[0]?.frames.some((frame) => !frame.function && frame.module === executable.loadedAs);
   return {
     failure: crashFailure(name, session, { abortMessage, overflowed, statementAt }),
-    warnings: nameless
-      ? [`${describeModule(executable)} is stripped, so its frames have no names. Name its debug file with "binaries".`]
-      : [],
+    warnings:
+      !executable.symbols && crash.threads[0]?.frames.find(isProgramFrame)?.function?.startsWith('sub_')
+        ? [
+            `${describeModule(executable)} is stripped, so its frames have no names. Name its debug file with "binaries".`,
+          ]
+        : [],
   };
 }

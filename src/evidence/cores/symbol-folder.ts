@@ -16,8 +16,8 @@ function link(target: string, path: string): void {
 }
 
 /**
- * Left to itself, gdb loads whatever now stands at a library's path, right or wrong. So it gets an empty root, and a
- * search path in `scratch` that links to the matching files alone. Gives the gdb commands that set this up.
+ * Left to itself, gdb loads whatever now stands at a library's path, right or wrong. So it gets a root of its
+ * own in `scratch`, with links to the matching files alone. Gives the gdb commands that set this up.
  */
 export function prepareSymbols(
   scratch: string,
@@ -26,12 +26,15 @@ export function prepareSymbols(
 ): string[] {
   const [root, search, debug] = [join(scratch, 'root'), join(scratch, 'lib'), join(scratch, 'debug')];
   mkdirSync(root);
-  const namesakes = new Map<string, number>();
-  for (const { loadedAs } of libraries) namesakes.set(basename(loadedAs), (namesakes.get(basename(loadedAs)) ?? 0) + 1);
   for (const { code, loadedAs } of libraries) {
-    // gdb tries the whole path under the search path first, and then the bare name.
-    const unique = namesakes.get(basename(loadedAs)) === 1;
-    if (code) link(code, join(search, unique ? basename(loadedAs) : resolve('/', loadedAs)));
+    if (!code) continue;
+    // gdb looks under the root as the loader spelled it, `bin/../lib` included, and then for the bare name.
+    for (const { index } of loadedAs.matchAll(/\/\.\.\//g)) {
+      mkdirSync(join(root, resolve('/', loadedAs.slice(0, index))), { recursive: true });
+    }
+    link(code, join(root, resolve('/', loadedAs)));
+    const name = basename(loadedAs);
+    if (libraries.filter((other) => other.loadedAs.endsWith(`/${name}`)).length <= 1) link(code, join(search, name));
   }
   for (const { buildId, debug: file } of [executable, ...libraries]) {
     if (file && buildId) link(file, join(debug, '.build-id', buildId.slice(0, 2), `${buildId.slice(2)}.debug`));

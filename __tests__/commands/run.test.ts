@@ -1,0 +1,166 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { liveProcess, sendSignal } from '../../src/capture/processes.js';
+import { CLI, dejafail } from '../support/cli.js';
+import { compile, DEADLOCK, fakeSystem, kernelDumpsHere, NULL_READ, pathWith, standIn } from '../support/cores.js';
+import { workspace } from '../support/workspace.js';
+
+async function run(dir, args, { system = fakeSystem(), env = {} } = {}) {
+  const temp = workspace();
+  const result = await dejafail(['run', '--json', ...args], { cwd: dir, env: { ...system.env, TMPDIR: temp, ...env } });
+  return { ...result, temp, report: result.stdout ? JSON.parse(result.stdout) : null };
+}
+const pidsIn = (text) => [...text.matchAll(/^pid (\d+)/gm)].map((match) => Number(match[1]));
+
+describe('a command that ends', () => {
+  it('has its output passed on, cores allowed, and nothing left behind', async () => {
+    const script = 'echo out; echo err >&2; [ "$(ulimit -c)" = "$(ulimit -Hc)" ]';
+    const { code, stderr, report, temp } = await run(workspace(), ['--', 'sh', '-c', script]);
+    expect([code, report.ok, readdirSync(temp)]).toEqual([0, true, []]);
+    expect(stderr.split('\n').sort()).toEqual(['', 'err', 'out']);
+  });
+
+  it('fails the job by its exit code, with its log kept and read', async () => {
+    const dir = workspace();
+    const script = "printf 'fatal: no '; sleep 0.1; echo noise >&2; sleep 0.1; echo such ring; exit 3";
+    const { code, report } = await run(dir, ['--log', 'tests.log', 'sh', '-c', script]);
+    expect(code).toBe(1);
+    expect(report.failures).toMatchObject([{ verdict: 'new', message: expect.stringContaining('no such ring') }]);
+    expect(readFileSync(join(dir, 'tests.log'), 'utf8')).toBe('noise\nfatal: no such ring\n');
+  });
+
+  it('gives its core, or says why there is none', async () => {
+    const dir = workspace();
+    compile({ dir, name: 'app', source: NULL_READ });
+    const { report } = await run(dir, ['./app']);
+    expect(report.incomplete).toMatchObject([{ reason: expect.stringContaining('died of SIGSEGV') }]);
+    if (kernelDumpsHere()) expect(report.failures).toMatchObject([{ source: 'core', location: { line: 3 } }]);
+
+    const lost = await run(workspace(), ['sh', '-c', 'exit 139'], { system: fakeSystem('|/usr/share/apport/apport') });
+    expect(lost.report.warnings).toEqual([expect.stringMatching(/died of SIGSEGV and left no core.*apport/)]);
+  });
+
+  it('is not waited for past its end by a daemon that holds its output', async () => {
+    const { code, stderr } = await run(workspace(), ['sh', '-c', 'sleep 600 & echo pid $!']);
+    const [daemon] = pidsIn(stderr);
+    onTestFinished(() => void sendSignal(daemon, 'SIGKILL'));
+    expect([code, liveProcess(daemon)?.name]).toEqual([0, 'sleep']);
+  });
+
+  it('blocks if its output cannot be kept, and still shows it', async () => {
+    const { code, stderr, report } = await run(workspace(), ['--log', '/dev/full', 'echo', 'still shown']);
+    expect([code, stderr]).toEqual([1, 'still shown\n']);
+    expect(report.incomplete).toContainEqual(expect.objectContaining({ reason: expect.stringContaining('ENOSPC') }));
+  });
+
+  it('is not started under bad rules', async () => {
+    const dir = workspace({ '.github/dejafail.yml': 'rules: [{ nonsense: 1 }]' });
+    expect([(await run(dir, ['touch', 'ran'])).code, existsSync(join(dir, 'ran'))]).toEqual([2, false]);
+  });
+
+  it('has core_pattern changed only on request, and only while it runs', async () => {
+    const system = fakeSystem('|/handler');
+    const show = ['cat', join(system.root, 'proc/sys/kernel/core_pattern')];
+    expect((await run(workspace(), show, { system })).stderr).toBe('|/handler\n');
+    expect((await run(workspace(), ['--core-pattern', ...show], { system })).stderr).toMatch(
+      /^\/.*dejafail-cores\/core.%e/m,
+    );
+    expect(system.pattern()).toBe('|/handler');
+  });
+});
+
+it('passes a signal on, and blocks even if the command then exits with 0', async () => {
+  const script = "trap 'echo cleaned up; exit 0' TERM; echo ready; while :; do sleep 0.05; done";
+  const env = { PATH: process.env.PATH, TMPDIR: workspace(), ...fakeSystem().env };
+  const child = spawn(process.execPath, [CLI, 'run', 'sh', '-c', script], { cwd: workspace(), env });
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+    if (output === 'ready\n') child.kill('SIGTERM');
+  });
+  expect((await once(child, 'close'))[0]).toBe(1);
+  expect(output).toMatch(/cleaned up.*interrupted by SIGTERM/s);
+});
+
+describe('a command that hangs', () => {
+  it('gives one cause under its wrappers, whatever the order of its threads, and is ended', async () => {
+    const dir = workspace({ 'test.sh': './app "$@" | cat\necho done' });
+    compile({ dir, name: 'app', source: DEADLOCK });
+    const commands = [
+      ['sh', 'test.sh'],
+      ['./app', 'hunter2'],
+    ];
+    const [wrapped, bare] = await Promise.all(commands.map((command) => run(dir, ['--timeout', '1s', ...command])));
+    const { fingerprint } = bare.report.failures[0];
+    expect(wrapped.report).toMatchObject({
+      failures: [{ message: 'Hung in flush, rotate', fingerprint, crash: { hang: true }, location: { path: 'app.c' } }],
+      incomplete: [{ kind: 'stopped', reason: expect.stringContaining('timed out after 1s') }],
+    });
+    expect(bare.stdout).not.toContain('hunter2');
+    expect(pidsIn(wrapped.stderr + bare.stderr).map(liveProcess)).toEqual([null, null]);
+  });
+
+  it('gives the assertion of a process that froze as it aborted, even one that left the session', async () => {
+    const source = `#include <assert.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+void freeze(int signal) { for (;;) pause(); }
+void verify(int length) { assert(length > 0); }
+int main(void) {
+  if (fork()) return 0;
+  setsid();
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+  dprintf(1, "pid %d\\n", getpid());
+  close(2);
+  signal(SIGABRT, freeze);
+  verify(0);
+}`;
+    const dir = workspace();
+    compile({ dir, name: 'app', source });
+    const { report, stderr } = await run(dir, ['--timeout', '1s', 'sh', '-c', './app; exec sleep 600']);
+    expect(report.failures).toMatchObject([
+      { message: expect.stringContaining("Assertion `length > 0' failed"), location: { line: 7 } },
+    ]);
+    expect(pidsIn(stderr).map(liveProcess)).toEqual([null]);
+  });
+
+  it('is made to dump a core where gdb may not attach, or else says why it has no stacks', async () => {
+    const dir = workspace();
+    compile({ dir, name: 'app', source: DEADLOCK });
+    const [tools, gdb] = [workspace(), join(pathWith('gdb'), 'gdb')];
+    standIn(
+      join(tools, 'gdb'),
+      `case "$*" in *--pid=*) echo 'ptrace: Operation not permitted.' >&2; exit 1;; esac; exec ${gdb} "$@"`,
+    );
+    const options = {
+      system: fakeSystem('core', { 'proc/sys/kernel/yama/ptrace_scope': '1\n' }),
+      env: { PATH: `${tools}:${process.env.PATH}` },
+    };
+    const [dumped, lost] = await Promise.all([
+      run(dir, ['--timeout', '1s', './app'], options),
+      run(workspace(), ['--timeout', '1s', 'sh', '-c', `ulimit -c 0; exec ${dir}/app`], options),
+    ]);
+    expect(dumped.report.failures).toMatchObject([
+      { message: kernelDumpsHere() ? 'Hung in flush, rotate' : 'The command timed out after 1s' },
+    ]);
+    expect(lost.report.failures).toMatchObject([{ message: 'The command timed out after 1s', blocking: true }]);
+    expect(lost.report.warnings).toEqual([expect.stringContaining('ptrace_scope is 1')]);
+  });
+
+  it('has the named daemons dumped through sudo, and left running', async () => {
+    const name = `ringd${process.pid}`;
+    const dir = workspace({ '.github/dejafail.yml': `daemons: [${name}]\nrules: []` });
+    const daemon = spawn(compile({ dir, name, source: DEADLOCK }));
+    onTestFinished(() => void daemon.kill('SIGKILL'));
+    const system = fakeSystem();
+    const { report } = await run(dir, ['--sudo', '--since', '1m', '--timeout', '1s', 'sleep', '600'], { system });
+    expect(report.failures.map(({ message }) => message)).toContain('Hung in flush, rotate');
+    expect(system.sudoLog()).toContainEqual(expect.stringMatching(/gdb$/));
+    expect(liveProcess(daemon.pid)).not.toBeNull();
+  });
+});
