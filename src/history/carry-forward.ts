@@ -3,11 +3,11 @@ import type { Artifact, ArtifactStore } from '../model/host.js';
 import type { Logger } from '../model/logger.js';
 import { count } from '../model/text.js';
 import { CARRIED_STORE, readCarried, trustedCopies } from './carried.js';
+import { artifactKey, asPassingFault } from './downloads.js';
 import { isFromFork } from './record.js';
 import { decodeSegment, encodeSegment, type Segment } from './segment.js';
 import { inOrderOfTime } from './sightings.js';
 import type { HistoryStore } from './store.js';
-import { artifactKey, asPassingFault } from './sync.js';
 
 export interface Restored {
   /** Null if no run has carried a store forward yet. */

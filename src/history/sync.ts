@@ -1,30 +1,14 @@
-import { readArtifactFile } from '../evidence/archives/artifact-file.js';
-import { decodeText } from '../model/decode.js';
-import { messageOf, ServiceError, UsageError } from '../model/errors.js';
-import { type Artifact, type ArtifactStore, REPORT_ARTIFACT_PREFIX, REPORT_FILE } from '../model/host.js';
+import { ServiceError } from '../model/errors.js';
+import { type Artifact, REPORT_ARTIFACT_PREFIX } from '../model/host.js';
 import type { Logger } from '../model/logger.js';
-import { parseReport } from '../model/report-schema.js';
 import { count } from '../model/text.js';
-import { toRecords } from './from-report.js';
+import { artifactKey, Downloads, type ReportSource } from './downloads.js';
 import type { JobRecord } from './record.js';
 import type { HistoryStore } from './store.js';
 
-export const MAX_REPORT_BYTES = 64 * 2 ** 20;
-/** A fork chooses what it uploads, and must not be able to crowd everything else out of the store. */
-export const MAX_FORK_REPORT_BYTES = 4 * 2 ** 20;
-const DOWNLOADS_AT_ONCE = 4;
-/** A kill costs at most this many downloads, or this long. */
-const SAVE_EVERY = { artifacts: 100, ms: 5000 };
 /** Listings are not strictly in order of time: a long run's artifacts can show up behind those of later runs. */
 const OVERLAP_MS = 86_400_000;
-const MAX_FAILED_DOWNLOADS = 8;
-
-export interface ReportSource {
-  /** Names the listing, under which the store notes how far it has read. */
-  id: string;
-  artifacts: ArtifactStore;
-  runUrl: (runId: string) => string | null;
-}
+const TIME_IS_UP = Symbol('time is up');
 
 export interface SyncOptions {
   temp: string;
@@ -35,45 +19,52 @@ export interface SyncOptions {
   since?: number;
   /** List every artifact, not only those since the last complete sync. */
   full?: boolean;
+  /**
+   * How many artifacts it may list, and for how many milliseconds it may work. A listing always starts at the newest,
+   * so what lies beyond reach would stay there: it is given up, lest every later sync pay for trying again.
+   */
+  reach?: { artifacts: number; ms: number };
 }
 
 export interface SyncResult {
   added: JobRecord[];
-  /** Artifacts that held no usable report. They are not tried again. */
-  unusable: number;
   /** Why some artifacts are left for the next sync; null if none is. */
   stopped: { kind: 'limit' | ServiceError['kind']; message: string } | null;
 }
 
-/** Azure DevOps numbers artifacts within a build. */
-export function artifactKey({ runId, id }: Artifact): string {
-  return `${runId}/${id}`;
-}
-
-/** Reads the reports that the store lacks, newest first, and saves as it goes. A failing service ends it early. */
+/** Reads the reports that the store lacks, newest first. A failing service ends it early, and what was read is kept. */
 export async function syncReports(
   store: HistoryStore,
   source: ReportSource,
   options: SyncOptions,
 ): Promise<SyncResult> {
-  const { log, maxReports = Number.POSITIVE_INFINITY, since = 0 } = options;
+  const { log, maxReports = Number.POSITIVE_INFINITY, since = 0, reach } = options;
   const mark = options.full ? null : store.syncedUpTo(source.id);
   const readBefore = mark === null ? 0 : mark - OVERLAP_MS;
   const downloads = new Downloads(store, source, options);
-  let newest = 0;
+  let [listed, newest, reached, lastAsked] = [0, 0, Date.now(), Date.now()];
   let stopped: SyncResult['stopped'] = null;
   try {
-    for await (const artifact of source.artifacts.search({})) {
-      const created = artifact.createdAt ? Date.parse(artifact.createdAt) : null;
-      if (created !== null && created < Math.max(readBefore, since)) break;
-      newest = Math.max(newest, created ?? 0);
-      log.progress(`${count(downloads.asked, 'report')} read, back to ${artifact.createdAt?.slice(0, 10) ?? '?'}`);
+    for await (const artifact of within(reach?.ms, source.artifacts.search({}))) {
+      if (artifact === TIME_IS_UP || listed++ === reach?.artifacts) {
+        if (mark !== null && reached < mark) break;
+        const fruitless = mark === null && Date.now() - lastAsked > (reach?.ms ?? 0) / 2;
+        if (artifact === TIME_IS_UP && !fruitless)
+          stopped = { kind: 'limit', message: 'Stopped at the limit of time.' };
+        else log.warning(`Artifacts from before ${dayOf(reached)} are too far back to list, and are left out.`);
+        break;
+      }
+      reached = artifact.createdAt ? Date.parse(artifact.createdAt) : reached;
+      if (reached < Math.max(readBefore, since)) break;
+      if (artifact.createdAt) newest = Math.max(newest, reached);
+      log.progress(`${count(downloads.asked, 'report')} read, back to ${dayOf(reached)}`);
       if (!artifact.name.startsWith(REPORT_ARTIFACT_PREFIX) || store.hasRead(artifactKey(artifact))) continue;
       if (downloads.asked >= maxReports) {
         stopped = { kind: 'limit', message: `Stopped at the limit of ${count(maxReports, 'report')}.` };
         break;
       }
       await downloads.add(artifact);
+      lastAsked = Date.now();
     }
     await downloads.finishBatch();
   } catch (error) {
@@ -89,65 +80,31 @@ export async function syncReports(
     store.add({ syncedUpTo: { [source.id]: newest } });
     store.setDamageAside();
   }
-  return { added: downloads.added, unusable: downloads.unusable, stopped };
+  return { added: downloads.added, stopped };
 }
 
-class Downloads {
-  asked = 0;
-  unusable = 0;
-  readonly added: JobRecord[] = [];
-  readonly failures: ServiceError[] = [];
-  private batch: Artifact[] = [];
-  private unsaved: { records: JobRecord[]; artifacts: string[] } = { records: [], artifacts: [] };
-  private savedAt = Date.now();
-
-  constructor(
-    private readonly store: HistoryStore,
-    private readonly source: ReportSource,
-    private readonly options: SyncOptions,
-  ) {}
-
-  async add(artifact: Artifact): Promise<void> {
-    this.asked++;
-    this.batch.push(artifact);
-    if (this.batch.length >= DOWNLOADS_AT_ONCE) await this.finishBatch();
-  }
-
-  /** Throws a ServiceError when asking again would not help. */
-  async finishBatch(): Promise<void> {
-    await Promise.all(this.batch.splice(0).map((artifact) => this.read(artifact)));
-    if (this.unsaved.artifacts.length >= SAVE_EVERY.artifacts || Date.now() - this.savedAt > SAVE_EVERY.ms) this.save();
-    const refusal = this.failures.find(({ kind }) => kind === 'rate-limit' || kind === 'permission');
-    if (refusal || this.failures.length >= MAX_FAILED_DOWNLOADS) throw refusal ?? this.failures.at(-1);
-  }
-
-  save(): void {
-    for (const record of this.store.add(this.unsaved)) this.added.push(record);
-    this.unsaved = { records: [], artifacts: [] };
-    this.savedAt = Date.now();
-  }
-
-  private async read(artifact: Artifact): Promise<void> {
-    const { artifacts, runUrl } = this.source;
-    const name = `artifact "${artifact.name}" of run ${artifact.runId}`;
-    try {
-      const maxBytes = artifact.fork ? MAX_FORK_REPORT_BYTES : MAX_REPORT_BYTES;
-      const bytes = await readArtifactFile(artifacts, artifact, REPORT_FILE, { temp: this.options.temp, maxBytes });
-      if (!bytes) throw new UsageError(`it holds no ${REPORT_FILE}`);
-      const report = parseReport(decodeText(bytes), REPORT_FILE);
-      for (const record of toRecords(report, { kind: 'artifact', artifact, runUrl })) this.unsaved.records.push(record);
-    } catch (error) {
-      const passing = asPassingFault(error);
-      if (passing) return void this.failures.push(passing);
-      this.unusable++;
-      this.options.log.warning(`Skipped ${name}: ${messageOf(error)}`);
+/** Azure DevOps can go through thousands of builds without yielding an artifact, so the clock cannot wait for one. */
+async function* within(
+  ms: number | undefined,
+  listing: AsyncIterable<Artifact>,
+): AsyncGenerator<Artifact | typeof TIME_IS_UP> {
+  if (ms === undefined) return yield* listing;
+  let timer: NodeJS.Timeout | undefined;
+  const expiry = new Promise<typeof TIME_IS_UP>((resolve) => {
+    timer = setTimeout(resolve, ms, TIME_IS_UP);
+  });
+  try {
+    for (const iterator = listing[Symbol.asyncIterator](); ; ) {
+      const next = await Promise.race([expiry, iterator.next()]);
+      if (next === TIME_IS_UP) return yield next;
+      if (next.done) return;
+      yield next.value;
     }
-    this.unsaved.artifacts.push(artifactKey(artifact));
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-/** A fault of the service or of this machine, as opposed to one of the artifact, which is there to stay. */
-export function asPassingFault(error: unknown): ServiceError | null {
-  if (error instanceof ServiceError) return error.kind === 'not-found' || error.kind === 'rejected' ? null : error;
-  return error instanceof Error && 'syscall' in error ? new ServiceError(error.message, 'unavailable') : null;
+function dayOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
 }

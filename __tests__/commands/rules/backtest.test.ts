@@ -57,7 +57,7 @@ test('it shows what a rule would swallow, what it cannot answer, and which rules
       last     2026-03-01
 
     restart: no certain match
-      unknown  3 failures for which stored reports cannot answer: a report does not keep logs
+      unknown  3 failures cannot be judged: a report does not keep logs
 
     Rules that have matched nothing for 90 days: port.
     Rules that may have matched nothing for 90 days, which stored reports cannot settle: restart.

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { MAX_REPORT_BYTES } from '../../history/downloads.js';
 import { toRecords } from '../../history/from-report.js';
 import type { JobRecord } from '../../history/record.js';
 import { HistoryStore } from '../../history/store.js';
-import { MAX_REPORT_BYTES } from '../../history/sync.js';
 import { decodeText } from '../../model/decode.js';
 import { codeOf, messageOf, UsageError } from '../../model/errors.js';
 import type { Logger } from '../../model/logger.js';

@@ -1,4 +1,4 @@
-import type { ReportSource } from '../../history/sync.js';
+import type { ReportSource } from '../../history/downloads.js';
 import { createDeadline } from '../../hosts/deadline.js';
 import { UsageError } from '../../model/errors.js';
 import type { Logger } from '../../model/logger.js';

@@ -7,6 +7,7 @@ import { studyHistory } from '../../history/evidence.js';
 import { isFromFork, type JobRecord, timeOf, toReport } from '../../history/record.js';
 import { HistoryStore } from '../../history/store.js';
 import { syncReports } from '../../history/sync.js';
+import { DEFAULT_DEADLINE_MS } from '../../hosts/deadline.js';
 import { messageOf } from '../../model/errors.js';
 import type { Artifact, Host } from '../../model/host.js';
 import type { Run } from '../../model/report.js';
@@ -19,6 +20,8 @@ import { renderHistorySummary } from '../../render/history/step-summary.js';
 
 /** Half of the hourly requests that GitHub gives a repository's workflows. */
 export const DEFAULT_MAX_REPORTS = 500;
+/** A hundred more requests. */
+const MAX_ARTIFACTS_LISTED = 10_000;
 /** A missed sighting is offered again for this long, in case the repair itself fails. */
 const REPAIR_WINDOW_MS = 7 * DAY_MS;
 /** For the digest, the dashboard and all copies of the store but one a week. */
@@ -27,6 +30,8 @@ const SOURCE_ID = 'this repository';
 
 export interface HistorySettings {
   maxReports?: number;
+  /** For all requests of the step, in milliseconds. */
+  apiTimeout?: number;
   dryRun?: boolean;
   publish: Partial<PublishSettings>;
   flakyLabel?: string;
@@ -44,7 +49,9 @@ export async function historyStep(host: Host, tracker: Tracker | null, settings:
   store.add({ syncedUpTo });
 
   const source = { id: SOURCE_ID, artifacts, runUrl: (runId: string) => urlOfRun(run, runId) };
-  const { added, stopped } = await syncReports(store, source, { temp, log, maxReports });
+  // The other half of the time is for the uploads, without which the work would be lost.
+  const reach = { artifacts: MAX_ARTIFACTS_LISTED, ms: (settings.apiTimeout ?? DEFAULT_DEADLINE_MS) / 2 };
+  const { added, stopped } = await syncReports(store, source, { temp, log, maxReports, reach });
   const { records } = store;
   const remarks = [`Added ${count(added.length, 'report')}; the store holds ${count(records.length, 'report')}.`];
   if (stopped) remarks.push(`${stopped.message} The next run goes on from there.`);

@@ -38,7 +38,7 @@ function renderTrial(trial: RuleTrial): string {
     [
       'unknown',
       [
-        ...ifAny(unknown, `for which stored reports cannot answer: ${trial.unanswerable.join('; ')}`),
+        ...ifAny(unknown, `cannot be judged: ${trial.unanswerable.join('; ')}`),
         ...ifAny(trial.matchedAtTheTime, 'among them that a rule with this id explained at the time'),
       ],
     ],
