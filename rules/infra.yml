@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schemas/rules.schema.json
 # Resources that give out. Always on; `disable` in a project's rule file leaves a rule out.
 # `error` looks only at the lines that state the failure, so quoted source and warnings do not match.
+# Codes such as ENOSPC need a space, colon or bracket before them: after a quote or a dot they are names in code.
 version: 1
 rules:
   # Before infra-disk-full: Linux reports a lack of file watches as a lack of space.
@@ -10,7 +11,7 @@ rules:
     note: A limit was reached. If it happens on every run, the code may be leaking descriptors.
     match:
       error:
-        regex: 'Too many open files|\bE[MN]FILE\b|file watchers reached|inotify (?:watch|instance) limit'
+        regex: 'Too many open files|[ :(]E[MN]FILE\b|file watchers reached|inotify (?:watch|instance) limit'
         ignore-case: true
     examples:
       hits:
@@ -25,8 +26,7 @@ rules:
     note: The code may be to blame, if it is the job's own files that fill the disk.
     match:
       error:
-        regex: "No space left on device|\\bENOSPC\\b|(?:not enough|insufficient|out of) (?:free )?(?:disk space|space on the disk)|\
-          don't have enough free space|disk (?:is )?full\\b"
+        regex: 'No space left on device|[ :(]ENOSPC\b|(?:not enough|insufficient|out of) (?:free )?(?:disk space|space on the disk)|t have enough free space|disk (?:is )?full\b'
         ignore-case: true
     examples:
       hits:
@@ -65,7 +65,7 @@ rules:
     infra: true
     match:
       error:
-        regex: '\bEDQUOT\b|quota (?:has been )?(?:exceeded|hit|reached)|exceeded (?:your |its )?(?:current |data )?quota'
+        regex: '[ :(]EDQUOT\b|quota (?:has been )?(?:exceeded|hit|reached)|exceeded (?:your |its )?(?:current |data )?quota'
         ignore-case: true
     examples:
       hits:
@@ -99,7 +99,7 @@ rules:
     note: The code may be to blame, if it needs more memory than it used to.
     match:
       error:
-        regex: 'Cannot allocate memory|\bENOMEM\b|MemoryError\b|OutOfMemoryException|std::bad_alloc|[Oo]ut of memory|memory exhausted|memory allocation of \d+ bytes failed|insufficient memory for the Java'
+        regex: 'Cannot allocate memory|[ :(]ENOMEM\b|MemoryError\b(?!'')|OutOfMemoryException|std::bad_alloc|[Oo]ut of memory|memory exhausted|memory allocation of \d+ bytes failed|insufficient memory for the Java'
     examples:
       hits:
         - message: 'java.lang.OutOfMemoryError: Java heap space'
@@ -107,7 +107,7 @@ rules:
         - message: 'fork: Cannot allocate memory'
       misses:
         - message: 'Expected java.lang.OutOfMemoryError to be thrown, but nothing was thrown.'
-        - message: "NameError: name 'MemoryErrors' is not defined"
+        - message: "NameError: name 'OutOfMemoryError' is not defined"
 
   - id: infra-rate-limit
     title: a service's rate limit was reached
@@ -131,7 +131,7 @@ rules:
     note: If it happens on every run, the name itself may be wrong.
     match:
       error:
-        regex: 'Temporary failure (?:in name resolution|resolving)|\bEAI_AGAIN\b|getaddrinfo (?:ENOTFOUND|failed)|Name or service not known|nodename nor servname|(?:Could not|Couldn.t|[Uu]nable to) resolve host|UnknownHostException|[Nn]o such host\b|server misbehaving'
+        regex: 'Temporary failure (?:in name resolution|resolving)|[ :(]EAI_AGAIN\b|getaddrinfo (?:ENOTFOUND|failed)|Name or service not known|nodename nor servname|(?:Could not|Couldn.t|[Uu]nable to) resolve host|UnknownHostException|[Nn]o such host\b|server misbehaving'
     examples:
       hits:
         - message: 'socket.gaierror: [Errno -3] Temporary failure in name resolution'

@@ -1,4 +1,4 @@
-import { search } from './patterns.js';
+import { isInName } from './patterns.js';
 import type { Name } from './rule.js';
 
 /** Without regular expressions, so that many stars cannot make it slow. */
@@ -16,11 +16,8 @@ function fitsWildcards(name: string, text: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
-/** Longer names are cut for a regular expression, which then needs no time limit. */
-const NAME_CHARS = 4096;
-
 export function isName(name: Name, text: string): boolean {
-  return typeof name === 'string' ? fitsWildcards(name, text) : search(name, text.slice(0, NAME_CHARS)) !== -1;
+  return typeof name === 'string' ? fitsWildcards(name, text) : isInName(name, text);
 }
 
 /** Whether `name` is the whole of `text`, or all that follows one of the `separators` in it. */

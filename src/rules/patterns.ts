@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { codeOf } from '../model/errors.js';
 import { clip, escapeRegExp } from '../model/text.js';
 import type { Name, Pattern } from './rule.js';
 
@@ -11,25 +10,38 @@ export type Values = Readonly<Record<string, string>>;
 /** The answer of a regular expression that was stopped at its time limit. */
 export const TOO_SLOW = Symbol('too slow');
 
-/** Even `a.*b.*c` takes minutes on a long enough line, so on texts longer than this a search is timed. */
-const UNTIMED_CHARS = 4096;
+/**
+ * Even `a.*b.*c` takes minutes on a long enough line, but timing a search costs more than most searches. These are the
+ * longest texts that go untimed, by the number of repeats such as `.*` in the pattern.
+ */
+const UNTIMED_CHARS = [4096, 4096, 1000, 400, 200, 100];
+const WIDE_REPEAT = /(?:(?<!\\)\.|\])(?:[*+]|\{\d+,\})/g;
+const NAME_CHARS = 1000;
 export const REGEX_LIMIT_MS = 2000;
 const EXCERPT_CHARS = 240;
 
-const compiled = new WeakMap<Pattern, RegExp>();
-const stopped = new WeakSet<Pattern>();
+interface Compiled {
+  regex: RegExp;
+  untimedChars: number;
+  /** It has run out of time once, and is not tried on a long text again. */
+  stopped: boolean;
+}
 
-function regexOf(pattern: Pattern): RegExp {
-  let regex = compiled.get(pattern);
-  if (!regex) {
-    regex = new RegExp(
-      pattern.regex ? pattern.source : escapeRegExp(pattern.source),
-      pattern.ignoreCase ? 'gim' : 'gm',
-    );
-    compiled.set(pattern, regex);
+const compiled = new WeakMap<Pattern, Compiled>();
+
+function compile(pattern: Pattern): Compiled {
+  let known = compiled.get(pattern);
+  if (!known) {
+    const { source, regex, ignoreCase } = pattern;
+    const repeats = regex && /[*+]|\{\d+,\}/.test(source);
+    known = {
+      regex: new RegExp(regex ? source : escapeRegExp(source), ignoreCase ? 'gim' : 'gm'),
+      untimedChars: repeats ? (UNTIMED_CHARS[source.match(WIDE_REPEAT)?.length ?? 0] ?? 0) : Infinity,
+      stopped: false,
+    };
+    compiled.set(pattern, known);
   }
-  regex.lastIndex = 0;
-  return regex;
+  return known;
 }
 
 let timer: ((work: () => unknown) => unknown) | undefined;
@@ -42,17 +54,16 @@ function createTimer(): (work: () => unknown) => unknown {
   return (work) => script.runInContext(Object.assign(context, { work }), { timeout: REGEX_LIMIT_MS });
 }
 
-function timed<T>(pattern: Pattern, text: string, work: () => T): T | typeof TOO_SLOW {
-  if (text.length <= UNTIMED_CHARS || !pattern.regex || !/[*+{]/.test(pattern.source)) return work();
-  if (stopped.has(pattern)) return TOO_SLOW;
+function timed<T>(known: Compiled, work: () => T): T | typeof TOO_SLOW {
+  if (known.stopped) return TOO_SLOW;
   try {
     timer ??= createTimer();
     return timer(work) as T;
   } catch (error) {
     // The timeout's error comes from the script's realm, so it is no instance of our Error.
-    const code = codeOf(error) ?? (error as { code?: string }).code;
-    if (code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
-    stopped.add(pattern);
+    const timedOut = (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    if (!timedOut && !(error instanceof RangeError)) throw error;
+    known.stopped = true;
     return TOO_SLOW;
   }
 }
@@ -60,12 +71,19 @@ function timed<T>(pattern: Pattern, text: string, work: () => T): T | typeof TOO
 /** Where the pattern first matches, or -1. */
 export function search(pattern: Pattern, text: string): number | typeof TOO_SLOW {
   if (!pattern.regex && !pattern.ignoreCase) return text.indexOf(pattern.source);
-  if (text.length <= UNTIMED_CHARS) return text.search(regexOf(pattern));
-  return timed(pattern, text, () => text.search(regexOf(pattern)));
+  const known = compile(pattern);
+  return text.length <= known.untimedChars ? text.search(known.regex) : timed(known, () => text.search(known.regex));
 }
 
 export function matchesIn(pattern: Pattern, text: string): RegExpExecArray[] | typeof TOO_SLOW {
-  return timed(pattern, text, () => [...text.matchAll(regexOf(pattern))]);
+  const known = compile(pattern);
+  const work = (): RegExpExecArray[] => [...text.matchAll(known.regex)];
+  return text.length <= known.untimedChars ? work() : timed(known, work);
+}
+
+/** A name is cut short instead of timed, so that the answer is always yes or no. */
+export function isInName(pattern: Pattern, name: string): boolean {
+  return name.slice(0, NAME_CHARS).search(compile(pattern).regex) !== -1;
 }
 
 /** The pattern with captured values in place of their names. They are matched literally. */

@@ -8,8 +8,7 @@ export interface Version {
   pastRelease: boolean;
 }
 
-const VERSION =
-  /^(?:[a-z][a-z_-]{0,60}?[ _/-]?)??v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?((?:[-+~._a-z].{0,200})?)$/i;
+const VERSION = /^([a-z][a-z_-]{0,60}[ _/-])?v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?((?:[-+~._a-z].{0,200})?)$/i;
 const DESCRIBED = /-(\d+)-g[0-9a-f]{4,}/;
 /** A fourth number, a post-release, or the distance from a tag in a build's metadata. */
 const LATER = /^(?:\.0*[1-9]|[._-]?post\d|\+\d+\.g[0-9a-f]{4})/i;
@@ -23,15 +22,18 @@ export function isCommit(text: string): boolean {
 /** Reads `25.05`, `v1.2`, `26.05.0-0rc1`, `1.2.0.dev3` and `tool 1.2.3`. Null if it is no version. */
 export function parseVersion(text: string): Version | null {
   const plain = text.trim().replace(/[-.]dirty$/, '');
-  const [, major, minor, patch, rest = ''] = (!isCommit(plain) && VERSION.exec(plain)) || [];
-  // In `1.x` or `1-2-3`, the numbers that matter are not where they are looked for.
-  if (major === undefined || /^\.[x*]/i.test(rest) || (minor === undefined && /^[-_]\d+(?:$|[-_]\d)/.test(rest)))
-    return null;
+  const [, name, major, minor, patch, rest = ''] = (!isCommit(plain) && VERSION.exec(plain)) || [];
+  if (major === undefined || /^\.[x*]/i.test(rest)) return null;
+  // `pr-12`, `1a2b3c` and `2026-03-01` only begin like versions.
+  if (minor === undefined && (name || !/^(?:$|-[a-z]|-\d+-g)/i.test(rest))) return null;
+  const release = [major, minor ?? 0, patch ?? 0].map(Number).join('.');
+  // Build tools fall back on this when they do not know the version.
+  if (release === '0.0.0') return null;
   const described = DESCRIBED.exec(rest);
   const suffix = (described ? rest.slice(0, described.index) : rest).replace(/^(?:\.0+)+(?!\d)/, '');
   const later = LATER.test(suffix);
   return {
-    release: [major, minor ?? 0, patch ?? 0].map(Number).join('.'),
+    release,
     prerelease: !later && suffix !== '' && !suffix.startsWith('+'),
     pastRelease: later || Number(described?.[1] ?? 0) > 0,
   };

@@ -2,14 +2,22 @@ import type { ProjectConfig } from '../model/config.js';
 import type { Crash } from '../model/crash.js';
 import type { Failure } from '../model/failure.js';
 import { baseName } from '../model/text.js';
+import { textOf } from '../rules/match/match-failure.js';
 import { isPath } from '../rules/names.js';
 
 /** Reports round their times down to the second. */
 export const CLOCK_SLACK_MS = 1000;
-const MESSAGE_CHARS = 2000;
 
-const TIMEOUT =
-  /time(?:d|s)?[ _-]?out\b|Timeout(?:Error|Exception|Expired)|ETIMEDOUT|deadline[ _]?exceeded|not responding/i;
+// The bare word is not enough: an assertion about a setting called `timeout` is a failure of its own.
+const TIMEOUT = new RegExp(
+  [
+    "timed[ _-]?out\\b|Timeout(?:Error|Exception|Expired)(?![\\w'])|\\wTimeout: |deadline[ _]?exceeded|not responding",
+    '(?:^|: |\\(|\\*)timeout(?:[.!]?$|\\)|: )',
+    '\\btimeout (?:after|exceeded|expired|waiting|while|reached|occurred|error|of \\d|[>(])',
+    '(?:exceeded|i/o|read|connect|connection|handshake|gateway|due to) timeout\\b(?! [=!]=)',
+  ].join('|'),
+  'im',
+);
 const LOST_CONNECTION = new RegExp(
   [
     'connection (?:was |has been )?(?:refused|reset|closed|aborted|lost|terminated|failure)',
@@ -20,12 +28,14 @@ const LOST_CONNECTION = new RegExp(
   ].join('|'),
   'i',
 );
-const TEARDOWN = /\btear[ _-]?down|\bafter[ _]?(?:all|each|class)\b/i;
+const TEARDOWN =
+  /\b(?:on|at|in|during) tear[ -]?down|\btear[ -]?down(?:\(\))? (?:failed|error)|\bafter\W{0,2}(?:all|each)\W{0,3}hook/i;
 
 /** Whether a failure is of the kinds that a dead or frozen process leaves behind. */
-export function looksLikeFallout({ source, type, message, test, frames, crash }: Failure): boolean {
-  if (source === 'core' || (crash?.signal && crash.threads.length > 0)) return false;
-  const text = `${type ?? ''} ${message.slice(0, MESSAGE_CHARS)}`;
+export function looksLikeFallout(failure: Failure): boolean {
+  const { test, frames } = failure;
+  if (isCrash(failure)) return false;
+  const text = textOf(failure, 'error');
   if (TIMEOUT.test(text) || LOST_CONNECTION.test(text) || TEARDOWN.test(text)) return true;
   // A test that is merely about teardown has the word in its name too, so only a hook's own name counts.
   if (/"after (?:all|each)" hook|[.:]tearDown(?:Class|Module)?$/.test(test ?? '')) return true;

@@ -92,6 +92,11 @@ class Judge {
     outcome.acceptsIncomplete = rule.acceptsIncomplete === true && !outcome.ruling.blocking;
     outcome.ignored = rule.verdict === 'ignored';
     if (rule.note) outcome.notes.push(rule.note);
+    const beside = finding.crash && this.outcomes.get(finding.crash);
+    if (beside && !beside.ruling && !beside.related.some((related) => related.rule === rule.id)) {
+      const reason = `rule ${rule.id} needs this crash, but also a test's name or text, so it explains only that test`;
+      beside.related.push({ reason, rule: rule.id, ...(rule.issue && { issue: rule.issue }) });
+    }
   }
 
   private inherit(outcome: RuleOutcome, origin: Antecedent): void {

@@ -8,8 +8,9 @@ const CHILD_LINES = 15;
 /** Source and frames are indented. These are the indented lines that still state an error. */
 const STATING_LINE =
   /^(?:[^\s>]|[ \t]{1,40}(?:[\w./-]{1,200}\.go:\d+: |---> |\[cause\]: |\d+: |Caused by: |Error: |[\w.$:]{1,200}(?:Error|Exception)(?: \[\w+\])?: )).*/gm;
-/** pytest's arguments and locals, the sides of a diff, comments, and source quoted by a compiler or `set -x`. */
-const QUOTATION = /^(?:E\s+)?(?:\w+ += |[-+?] |# |\/\/ |\d+ +\||Expected\b[\w ]{0,20}:|Regex(?: pattern)?:)/;
+/** pytest's arguments and locals, the sides of a diff, headings, comments, and source quoted by a compiler or `set -x`. */
+const QUOTATION =
+  /^(?:E\s+)?(?:\w+ += |[-+?] |[-=_]{3} |_{4}|# |\/\/ |\d+ +\||Expected\b[\w ]{0,20}:|Regex(?: pattern)?:)/;
 const WARNING = /\bwarn(?:ing)?\b|\wWarning:|^W: |\bretrying\b|\bwill retry\b|\bignor(?:ed|ing)\b|\b(?:DEBUG|INFO)\b/i;
 /** From here on an assertion quotes what it wanted, which did not happen. */
 const WANTED =
@@ -34,12 +35,18 @@ function statingLines(text: string): string[] {
   return ends(text).match(STATING_LINE) ?? [];
 }
 
+/** In a log, pytest goes on with what the test printed. */
+function withoutCapturedOutput(trace: string): string {
+  const heading = trace.indexOf('- Captured ');
+  return heading < 0 ? trace : trace.slice(0, heading);
+}
+
 /** The lines in which an error may be stated. Cheap, so that most patterns are ruled out on these alone. */
 export function candidateErrorText({ source, type, message, trace, output }: Failure): string {
   const parts = [type ?? '', ends(message)];
   if (source === 'core') return parts.join('\n');
   // A failed step's trace is a piece of its log, in which indentation means nothing.
-  parts.push(source === 'job' ? ends(trace) : statingLines(trace).join('\n'));
+  parts.push(source === 'job' ? ends(trace) : statingLines(withoutCapturedOutput(trace)).join('\n'));
   if (output && CHILD_FAILED.test(`${type} ${message.slice(0, LINE_CHARS)}`)) {
     parts.push(...statingLines(output.slice(-END_CHARS)).slice(-CHILD_LINES));
   }
