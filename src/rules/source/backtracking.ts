@@ -3,7 +3,9 @@ import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
 /** A group repeated at most this often cannot blow up. */
 const HARMLESS_REPEATS = 5;
 /** Counted in steps and not in time, so that every machine gives the same answer. */
-const LIMITS = { maxScore: 20, maxSteps: 600 };
+const BASE_STEPS = 1000;
+const STEPS_PER_CHAR = 50;
+const MAX_SCORE = 20;
 
 /** The repeated groups that have a choice within them: only these can take exponential time. */
 export function riskyLoops(pattern: AST.Pattern): string[] {
@@ -34,5 +36,6 @@ export function riskyLoops(pattern: AST.Pattern): string[] {
 export async function backtracksWithoutBound(loop: string, caseInsensitive: boolean): Promise<boolean> {
   const { isSafePattern } = await import('redos-detector');
   const unnamed = loop.replace(/(?<!\\)\(\?<\w+>/g, '(');
-  return !isSafePattern(`^(?:${unnamed})$`, { ...LIMITS, caseInsensitive }).safe;
+  const maxSteps = BASE_STEPS + STEPS_PER_CHAR * loop.length;
+  return !isSafePattern(`^(?:${unnamed})$`, { maxScore: MAX_SCORE, maxSteps, caseInsensitive }).safe;
 }
