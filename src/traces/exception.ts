@@ -22,7 +22,10 @@ export function isExceptionName(name: string): boolean {
 /** The class in `store.LoadError: no item`, if the message starts with one. */
 export function exceptionNamedBy(message: string): string | null {
   const name = HEADING.exec(firstLine(message))?.[1];
-  return name && isExceptionName(name) && !/^(?:Fail(?:ure|ed)|Warning|Timeout|Exit)$/.test(name) ? name : null;
+  const qualified = /^(?:[a-z_]\w*\.)+[A-Z][a-z]\w*: /.test(message);
+  return name && (qualified || isExceptionName(name)) && !/^(?:Fail(?:ure|ed)|Warning|Timeout|Exit)$/.test(name)
+    ? name
+    : null;
 }
 
 /** It says nothing but what its cause says. */

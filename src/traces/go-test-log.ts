@@ -78,3 +78,8 @@ export const goTestLog: TraceFormat = {
     return [{ type: null, message: toMessage(text), frames: [frame], start, end: start + text.length }];
   },
 };
+
+/** Whether anything that a test logged reads as a failure. */
+export function statesFailure(lines: readonly string[]): boolean {
+  return readEntries(lines).some(({ text }) => text.some((line) => COMPARES.test(line) || COMPLAINS.test(line)));
+}

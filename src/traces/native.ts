@@ -4,6 +4,7 @@ import { BANNER_CLUES, type Banner, crashBanner } from './crash-banner.js';
 import { parseGdbSession, renderBacktrace } from './gdb.js';
 import { describeCrash } from './gdb-failure.js';
 import { parseGdbFrame, startsGdbFrame } from './gdb-frame.js';
+import { isProgramFrame } from './gdb-stacks.js';
 import { glibcFrame } from './glibc.js';
 import { sanitizerFrame } from './sanitizer.js';
 import { withPlainSymbols } from './symbol.js';
@@ -20,6 +21,9 @@ const HOTSPOT_FRAME = /^# [CVJj] +\[([^\]+]+)\+0x[0-9a-f]+\](?: +(\S.*)\+0x[0-9a
 const MAX_GAP = 25;
 const MAX_GDB_GAP = 200;
 const MAX_LINES_BETWEEN_FRAMES = 3;
+const MAX_HANDLER_FRAMES = 6;
+const TRAMPOLINE =
+  /^(?:__restore_rt|_sigtramp|__kernel_rt_sigreturn|(?:__GI_)?_*sigaction|killpg|_L_unlock_\d+|__?funlockfile)$/;
 const BY_PRIORITY: readonly Banner['kind'][] = ['abort', 'hint', 'sanitizer', 'recoverable', 'signal', 'shell'];
 
 /** What one process printed as it died: its banners, then its stack, then perhaps more stacks and the shell's remark. */
@@ -84,6 +88,20 @@ function readReports(lines: readonly string[]): Report[] {
   return reports;
 }
 
+/** A stack that a signal handler printed starts with the handler, which a core of the same crash does not have. */
+function belowHandler(frames: Frame[]): Frame[] {
+  const trampoline = frames
+    .slice(0, MAX_HANDLER_FRAMES)
+    .findIndex(({ function: name, module = '' }) =>
+      name ? TRAMPOLINE.test(name) : /lib(?:c|pthread)[.-]/.test(module),
+    );
+  const above = frames.slice(0, Math.max(0, trampoline));
+  const below = frames.slice(trampoline + 1);
+  const handled =
+    above.length > 0 && above.every(({ function: name, module = '' }) => name !== 'main' && !/libc[.-]/.test(module));
+  return handled && below.some(isProgramFrame) ? below : frames;
+}
+
 function fromGdb({ start, end }: Report, lines: readonly string[], reason: Banner | undefined): Trace | null {
   const session = parseGdbSession(lines.slice(start, end + 1).join('\n'));
   if (!session) return null;
@@ -110,7 +128,7 @@ function toTrace(report: Report, lines: readonly string[]): Trace | null {
   const hasStack = report.frames.length > 0;
   if (!hasStack && banners.every(({ kind }) => kind === 'hint')) return null;
 
-  const frames = withPlainSymbols(report.frames);
+  const frames = belowHandler(withPlainSymbols(report.frames));
   if (reason?.place && !frames.some((frame) => frame.function && !/^_|^(?:abort|raise|gsignal)$/.test(frame.function)))
     frames.push(reason.place);
   const signal = banners.findLast((banner) => banner.signal)?.signal ?? null;

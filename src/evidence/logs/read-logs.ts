@@ -1,29 +1,146 @@
-import { readFileSync } from 'node:fs';
+import { messageOf } from '../../model/errors.js';
 import type { Failure } from '../../model/failure.js';
 import type { EvidenceFile, Findings } from '../../model/findings.js';
-import type { LogWatcher } from '../../model/log-watcher.js';
+import type { LogWatch, LogWatcher } from '../../model/log-watcher.js';
 import type { Logger } from '../../model/logger.js';
-import { baseName } from '../../model/text.js';
+import { baseName, count, stripAnsi } from '../../model/text.js';
+import { readChunks, readHead } from '../chunks.js';
+import { unreadable } from '../unreadable.js';
+import { Excerpt } from './excerpt.js';
+import { LogReading } from './log-reading.js';
+import { createFinder, type Finder } from './needles.js';
+import { createScanBuffer, type LineConsumer, MAX_LINE_BYTES, Scanner } from './scanner.js';
+import { MAX_FAILURES_PER_LOG } from './test-failures.js';
+import { readerNeedles } from './triggers.js';
 
 export interface LogOptions {
   watcher: LogWatcher | null;
   outcome?: 'success' | 'failure' | undefined;
   log: Logger;
+  /** The size in which files are read. It changes no result. */
+  chunkBytes?: number;
 }
 
 export interface LogFindings extends Findings {
+  /** The lines that most likely say why the step failed, for when nothing else does. */
   likeliest: Failure | null;
 }
 
-export async function readLogs(files: readonly EvidenceFile[], { watcher }: LogOptions): Promise<LogFindings> {
-  for (const file of files) {
+/** From this size on, it pays to tune the search to a sample of the log. */
+const LARGE_LOG_BYTES = 16 * 1024 * 1024;
+const SAMPLE_BYTES = 256 * 1024;
+/** Build systems write their probes here, which are meant to fail and to crash. */
+const PROBE_LOG = /^(?:config\.log|CMake(?:Error|Output)\.log|meson-log\.txt)$/;
+
+/** The longest stretch that is the same in every encoding that a log may have. */
+function asciiPart(needle: string): string {
+  return needle.split(/[^ -~\t]/).reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
+
+async function* chunksOf(path: string, chunkBytes: number | undefined): AsyncGenerator<Iterable<Buffer>> {
+  const head = readHead(path, 2);
+  if (head[0] !== 0x1f || head[1] !== 0x8b) return yield readChunks(path, chunkBytes);
+  const [{ createReadStream }, { createGunzip }, { pipeline }] = await Promise.all([
+    import('node:fs'),
+    import('node:zlib'),
+    import('node:stream'),
+  ]);
+  // The pipeline hands any error to the stream that is read here.
+  for await (const chunk of pipeline(createReadStream(path), createGunzip({ chunkSize: SAMPLE_BYTES }), () => {}))
+    yield [chunk];
+}
+
+function withWatch(excerpt: Excerpt, watch: LogWatch, everyLine: boolean): LineConsumer {
+  return {
+    wantsEveryLine: () => everyLine || excerpt.wantsEveryLine(),
+    line(line, lookBack) {
+      watch.line({ text: stripAnsi(line.text), number: line.number });
+      excerpt.line(line, lookBack);
+    },
+    end: (number, lookBack) => excerpt.end(number, lookBack),
+  };
+}
+
+/** Reads each log once, for its failures and for the lines that `watcher` asks for. */
+export async function readLogs(
+  files: readonly EvidenceFile[],
+  { watcher, outcome, log, chunkBytes }: LogOptions,
+): Promise<LogFindings> {
+  const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null };
+  const buffer = createScanBuffer();
+  const finders = new Map<string, Finder>();
+  let [bestScore, failed] = [0, false];
+
+  function finderFor({ path, size, named }: EvidenceFile, watched: readonly string[]): Finder {
+    const build = (sample?: Buffer): Finder =>
+      createFinder([...readerNeedles(named), ...watched.map((text) => ({ text, ignoreCase: true }))], sample);
+    if (size >= LARGE_LOG_BYTES) return build(readHead(path, SAMPLE_BYTES));
+    const key = `${named}\n${watched.join('\n')}`;
+    return finders.get(key) ?? (finders.set(key, build()).get(key) as Finder);
+  }
+
+  async function scan(file: EvidenceFile, reading: LogReading): Promise<void> {
     const watch = watcher?.watch({
       name: baseName(file.name).split('.')[0] ?? '',
       path: file.name,
       modified: file.modified,
     });
-    for (const [i, text] of readFileSync(file.path, 'utf8').split('\n').entries()) watch?.line({ text, number: i + 1 });
-    watch?.end(true);
+    const watched = watch?.needles?.map(asciiPart) ?? [];
+    const everyLine = watch?.needles === null || watched.some(({ length }) => length < 2);
+    const probes = !file.named && PROBE_LOG.test(baseName(file.name));
+    const excerpt = new Excerpt(file.named, (lines, before) => probes || reading.read(lines, before));
+    let scanner: Scanner | undefined;
+    let complete = true;
+    try {
+      const consumer = watch ? withWatch(excerpt, watch, everyLine) : excerpt;
+      scanner = new Scanner(buffer, finderFor(file, everyLine ? [] : watched), consumer);
+      for await (const chunks of chunksOf(file.path, chunkBytes)) for (const chunk of chunks) scanner.push(chunk);
+    } catch (error) {
+      if (!(error instanceof Error && 'code' in error)) throw error;
+      complete = false;
+      const damaged = String(error.code).startsWith('Z_');
+      const problem = damaged
+        ? `${file.name}: cannot be unpacked (${messageOf(error)}). Keep the whole file.`
+        : unreadable(file.name, error);
+      (file.named ? findings.gaps : findings.warnings).push(problem);
+    }
+    scanner?.end();
+    const overlong = scanner?.overlongLine ?? null;
+    if (overlong !== null) {
+      findings.warnings.push(
+        `${file.name}:${overlong}: a line is longer than ${MAX_LINE_BYTES / 2 ** 20} MiB, and was read in pieces. Keep data dumps out of the log.`,
+      );
+    }
+    watch?.end(complete && overlong === null);
   }
-  return { failures: [], warnings: [], gaps: [], likeliest: null };
+
+  for (const file of files) {
+    log.progress(`Reading ${file.name}`);
+    const reading = new LogReading(file.name, { named: file.named, outcome });
+    await scan(file, reading);
+    const { failures, unexplainedStops } = reading.finish();
+    for (const failure of failures) findings.failures.push(failure);
+    if (reading.overflowed)
+      findings.gaps.push(
+        `${file.name}: has more than ${count(MAX_FAILURES_PER_LOG, 'failure')}, and the rest were not read. Split the job.`,
+      );
+    if (outcome === 'failure' || (file.named && outcome === undefined)) {
+      for (const reason of unexplainedStops)
+        findings.gaps.push(`${file.name}: the run stopped early, so some tests may not have run: ${reason}.`);
+    }
+    failed ||= reading.failed;
+    // Of several logs, the one that holds the failed step is the job's own.
+    const score = reading.guess ? reading.guess.score + (reading.failed && reading.guess.score > 10 ? 100 : 0) : 0;
+    if (reading.guess && score > bestScore) [findings.likeliest, bestScore] = [reading.guess.failure, score];
+  }
+  // Nobody said how the step ended, but its log does.
+  if (
+    failed &&
+    outcome === undefined &&
+    findings.likeliest &&
+    findings.failures.every(({ passedOnRetry }) => passedOnRetry)
+  ) {
+    findings.failures.push(findings.likeliest);
+  }
+  return findings;
 }

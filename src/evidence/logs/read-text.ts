@@ -1,6 +1,26 @@
-import { createFailure, type Failure } from '../../model/failure.js';
+import type { Failure } from '../../model/failure.js';
+import { toLine } from './line.js';
+import { LogReading } from './log-reading.js';
+import { lacksDetail } from './sameness.js';
+import { looseTraces } from './step-failures.js';
 
+/** Lines of one paste that are read, from its start. */
+export const MAX_PASTE_LINES = 20_000;
+const MAX_LOOSE_TRACES = 20;
+
+/**
+ * The failures in text that somebody pasted, read as a failed job's log would be. With no failure that a runner states
+ * in full, each trace counts; with no trace either, the likeliest lines do, and have the source `job`.
+ */
 export function readFailuresInText(text: string): Failure[] {
-  const line = text.split('\n').find((candidate) => /error|fail/i.test(candidate));
-  return line ? [createFailure({ source: 'log', message: line })] : [];
+  const lines = text.split(/\r*\n|\r/, MAX_PASTE_LINES).map((line, at) => toLine({ text: line, number: at + 1 }));
+  const reading = new LogReading('', { named: true, outcome: 'failure' });
+  const { passage, found } = reading.read(lines);
+  const { failures } = reading.finish();
+  const detailed = found.some(({ brief, failure }) => !brief && failure.test !== null && !lacksDetail(failure));
+  const traces = detailed ? [] : looseTraces(passage, found).slice(0, MAX_LOOSE_TRACES);
+  const all = [...failures, ...traces.map(({ failure }) => failure)];
+  const guess = reading.guess?.failure;
+  if (guess && failures.length === 0 && !all.some(({ message }) => message === guess.message)) all.push(guess);
+  return all.map((failure) => ({ ...failure, evidence: null }));
 }

@@ -1,0 +1,103 @@
+import type { Failure } from '../../model/failure.js';
+import type { Line } from './line.js';
+import { type Circumstances, type Found, Passage } from './passage.js';
+import type { Stop } from './runners/runner.js';
+import { compatible, lacksDetail, sameStatement, statementOf, TestIndex } from './sameness.js';
+import { stepFailures } from './step-failures.js';
+import { MAX_FAILURES_PER_LOG, testFailures } from './test-failures.js';
+
+/** Characters of trace and output kept for all the failures of one log. Later failures keep their message and frames. */
+const MAX_KEPT_TEXT = 24 * 1024 * 1024;
+
+/** The failures of one log, gathered passage by passage. */
+export class LogReading {
+  guess: { failure: Failure; score: number } | null = null;
+  /** The log itself says that a step failed. */
+  failed = false;
+  /** It has more failures than are kept. */
+  overflowed = false;
+  private readonly entries: { failure: Failure; brief: boolean }[] = [];
+  private readonly byTest = new TestIndex<{ failure: Failure; brief: boolean }>();
+  private readonly nameless = new Set<string>();
+  /** `at` is a line's number here. */
+  private readonly stops: Stop[] = [];
+  private readonly retried = new Set<string>();
+  private keptText = 0;
+
+  constructor(
+    private readonly path: string,
+    private readonly circumstances: Circumstances,
+  ) {}
+
+  /** What starts at line `before` or later is left for the next passage, which repeats those lines. */
+  read(lines: readonly Line[], before = Infinity): { passage: Passage; found: Found[] } {
+    const passage = new Passage(lines, this.circumstances, before === Infinity);
+    const { named, outcome } = this.circumstances;
+    const numberOf = (at: number): number => passage.lines[at]?.number ?? 0;
+    const place = ({ failure, start }: Found): Failure =>
+      Object.assign(failure, { evidence: { path: this.path, line: numberOf(start) } });
+    const tests = testFailures(passage);
+    const steps = named && outcome !== 'success' ? stepFailures(passage, tests) : null;
+    const found = [...tests, ...(steps?.failures ?? [])].filter(({ start }) => numberOf(start) < before);
+    for (const one of found) this.add(place(one), one.brief === true);
+
+    this.failed ||= steps?.failed === true;
+    if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0))
+      this.guess = { failure: place(steps.guess), score: steps.guess.score };
+    const { stops, retried, passedLater } = passage.runners;
+    for (const stop of stops) {
+      if (stop.unfinished && (!passage.final || outcome === 'success')) continue;
+      if (!passage.quiet[stop.at] && this.stops.length < MAX_FAILURES_PER_LOG)
+        this.stops.push({ ...stop, at: numberOf(stop.at) });
+    }
+    for (const test of outcome === 'success' ? [...retried, ...passedLater] : retried) this.retried.add(test);
+    return { passage, found };
+  }
+
+  /** `unexplainedStops` are signs that the run stopped early, in a log that shows no failure. */
+  finish(): { failures: Failure[]; unexplainedStops: string[] } {
+    for (const test of this.retried) for (const { failure } of this.byTest.find(test)) failure.passedOnRetry = true;
+    const lineOf = (failure: Failure): number => failure.evidence?.line ?? 0;
+    const failures = this.entries.map(({ failure }) => failure).sort((a, b) => lineOf(a) - lineOf(b));
+    const lasting = failures.filter(({ passedOnRetry }) => !passedOnRetry);
+    const unexplainedStops = new Set<string>();
+    let after = 0;
+    for (const { at, reason, foretold, unfinished } of this.stops.sort((a, b) => a.at - b.at)) {
+      while (after < lasting.length && lineOf(lasting[after] as Failure) <= at) after++;
+      const cause = foretold ? lasting[after] : (lasting[after - 1] ?? lasting[after]);
+      if (cause) cause.stoppedRun ??= reason;
+      else if (!foretold && !unfinished && failures.length === 0) unexplainedStops.add(reason);
+    }
+    return { failures, unexplainedStops: [...unexplainedStops] };
+  }
+
+  /** Runners state a failure as it happens and again at the end, and some repeat a test that fails. */
+  private add(failure: Failure, brief: boolean): void {
+    const earlier = failure.test === null ? [] : this.byTest.find(failure.test);
+    const same = earlier.find((other) => {
+      if (lacksDetail(failure) || lacksDetail(other.failure)) return true;
+      if (brief !== other.brief) return compatible(other.failure, failure) || other.failure.test === failure.test;
+      return sameStatement(other.failure, failure) && compatible(other.failure, failure);
+    });
+    if (same) {
+      const fuller = !lacksDetail(failure) && (lacksDetail(same.failure) || (same.brief && !brief));
+      const stoppedRun = same.failure.stoppedRun ?? failure.stoppedRun;
+      const passedOnRetry = same.failure.passedOnRetry && failure.passedOnRetry;
+      if (fuller)
+        Object.assign(same, { failure: { ...failure, testFile: failure.testFile ?? same.failure.testFile }, brief });
+      Object.assign(same.failure, { stoppedRun, passedOnRetry });
+      return;
+    }
+    const key = `${statementOf(failure)} ${JSON.stringify(failure.frames.slice(0, 8))}`;
+    if (failure.test === null && this.nameless.has(key)) return;
+    if (this.entries.length >= MAX_FAILURES_PER_LOG) {
+      this.overflowed = true;
+      return;
+    }
+    this.keptText += failure.trace.length + failure.output.length;
+    const entry = { failure: this.keptText > MAX_KEPT_TEXT ? { ...failure, trace: '', output: '' } : failure, brief };
+    this.entries.push(entry);
+    this.nameless.add(key);
+    if (failure.test !== null) this.byTest.add(failure.test, entry);
+  }
+}

@@ -1,0 +1,56 @@
+import { cargo } from './cargo.js';
+import { ctest } from './ctest.js';
+import { dotnetTest } from './dotnet-test.js';
+import { failFast } from './fail-fast.js';
+import { goTest } from './go-test.js';
+import { gradle } from './gradle.js';
+import { gtest } from './gtest.js';
+import { jest } from './jest.js';
+import { maven } from './maven.js';
+import { mocha } from './mocha.js';
+import { others } from './others.js';
+import { playwright } from './playwright.js';
+import { pytest } from './pytest.js';
+import { rspec } from './rspec.js';
+import { anyOf, type Runner, type RunnerReading } from './runner.js';
+import { tap } from './tap.js';
+import { unittest } from './unittest.js';
+import { vitest } from './vitest.js';
+
+export const RUNNERS: readonly Runner[] = [
+  gtest,
+  ctest,
+  pytest,
+  unittest,
+  goTest,
+  cargo,
+  maven,
+  gradle,
+  jest,
+  vitest,
+  mocha,
+  playwright,
+  tap,
+  dotnetTest,
+  rspec,
+  ...others,
+  failFast,
+];
+
+export const ANY_MARKER = anyOf(...RUNNERS.map(({ marker }) => marker));
+
+/** What every runner makes of the lines, since one job may run several. Sightings are in the order of the lines. */
+export function readRunners(lines: readonly string[]): Required<RunnerReading> {
+  const marked = lines.filter((line) => ANY_MARKER.test(line));
+  const readings = RUNNERS.filter(({ marker }) => marked.some((line) => marker.test(line))).map((runner) =>
+    runner.read(lines),
+  );
+  return {
+    sightings: readings.flatMap(({ sightings }) => sightings).sort((a, b) => a.start - b.start),
+    stops: readings.flatMap(({ stops }) => stops ?? []),
+    quiet: readings.flatMap(({ quiet }) => quiet ?? []),
+    passing: readings.flatMap(({ passing }) => passing ?? []),
+    retried: readings.flatMap(({ retried }) => retried ?? []),
+    passedLater: readings.flatMap(({ passedLater }) => passedLater ?? []),
+  };
+}

@@ -1,0 +1,47 @@
+import { endOfBlock, findLine } from '../../../traces/trace.js';
+import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
+
+// VSTest, xUnit's own runner, and Microsoft.Testing.Platform.
+const HEADER = /^\s*(?:(?:Failed|X) +(\S.*) \[[<\d][\w .]*\]|(\S.*) \[FAIL\]|failed (\S.*) \(\d[\dhms ]*s\))$/;
+const ABORTED = /The active test run was aborted(?:\. Reason: (.*))?/;
+const OUTPUT = /^\s*(?:Standard (?:Output|Error)(?: Messages)?|Output):$/;
+const BODY_END = anyOf(
+  HEADER,
+  /^\s*(?:(?:Passed|Skipped) +\S.* \[|(?:Failed|Passed)! |Finished: |Results File: |Test Run |Total tests: |=== TEST EXECUTION)|\[SKIP\]$/,
+);
+const EVIDENCE = /^\s*(?:Error Message:|Stack Trace:|at \S+\(|Assert\.|[\w.]+Exception ?:)/;
+
+export const dotnetTest: Runner = {
+  needles: ['Error Message:', ' [FAIL]', 'Stack Trace:', 'active test run was aborted', 'Test run summary: Failed'],
+  marker: anyOf(HEADER, ABORTED, /^\s*Error Message:$|^Test run summary: Failed/),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    for (const [start, [, vstest, xunit, platform]] of matching(lines, HEADER)) {
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
+      const stated = findLine(lines, start + 1, Math.min(end, start + 60), EVIDENCE) >= 0;
+      // Init scripts also end a line with [FAIL].
+      if (!stated && !/^\w+(?:[.+]\w+){2,}(?:\(|$)/.test(vstest ?? xunit ?? '')) continue;
+      const test = vstest ?? xunit ?? platform ?? null;
+      const printed = endOfBlock(lines, start + 1, end - start - 1, OUTPUT);
+      const trace = lines.slice(start + 1, printed).filter((line) => !/^\s*Error Message:$/.test(line));
+      sightings.push(
+        stated
+          ? { test, start, end, trace, output: lines.slice(printed, end) }
+          : { test, start, end: start + 1, brief: true },
+      );
+    }
+    for (const [start, [whole, reason]] of matching(lines, ABORTED)) {
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, anyOf(/^Test Run Aborted/, ABORTED));
+      const output = lines.slice(start, end);
+      sightings.push({
+        test: null,
+        start,
+        end,
+        message: reason ?? whole,
+        output,
+        stoppedRun: 'the test host ended early',
+      });
+    }
+    return { sightings };
+  },
+};

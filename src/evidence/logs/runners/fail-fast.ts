@@ -1,0 +1,47 @@
+import { anyOf, matching, type Runner } from './runner.js';
+
+const SIGNS: readonly (readonly [RegExp, string])[] = [
+  [/^Test Suites: .*\b\d+ of \d+ total/, 'Jest stopped at --bail'],
+  [
+    /^\s*Cancell?ing due to test failure|\d+\/\d+ tests? (?:was|were) not run due to/,
+    'nextest stopped at the first failure',
+  ],
+  [
+    /^\s*# Looks like you planned \d+ tests? but ran|Parse errors: Bad plan/,
+    'a test file ran fewer tests than it planned',
+  ],
+  [/^Executed \d+ out of \d+ tests?: .*(?:was|were) skipped/, 'Bazel skipped tests'],
+  [/^Test Run Aborted|^\*\*\* RUN ABORTED \*\*\*/, 'the test run was aborted'],
+];
+// These runners say nothing when they stop, so the command that the CI system echoed is the only sign.
+const FLAG =
+  /(?:^|[\s/])(?:go test|gotestsum|mocha|rspec|vitest|unittest|\S{1,200}(?= --gtest_))(?= )(?:.{0,500}?) (--?(?:fail-?fast|bail|gtest_fail_fast|gtest_break_on_failure))(?:[ =]1|=true)?(?: |$)/;
+
+/** Signs that a runner gave up after a failure, where its own reader has no use for the line. */
+export const failFast: Runner = {
+  needles: [
+    'Test Suites: ',
+    'ing due to test',
+    'not run due to',
+    'you planned',
+    'Bad plan',
+    'Executed ',
+    'Run Aborted',
+    'RUN ABORTED',
+    'failfast',
+    'fail-fast',
+    '--bail',
+    '_fail_fast',
+    '_break_on_failure',
+  ],
+  marker: anyOf(...SIGNS.map(([sign]) => sign), / --?(?:fail-?fast|bail|gtest_fail_fast|gtest_break_on_failure)\b/),
+  read(lines) {
+    const stated = SIGNS.flatMap(([sign, reason]) => [...matching(lines, sign)].map(([at]) => ({ at, reason })));
+    const flagged = [...matching(lines, FLAG)].map(([at, [, flag]]) => ({
+      at,
+      reason: `the tests were run with ${flag}`,
+      foretold: true,
+    }));
+    return { sightings: [], stops: [...stated, ...flagged] };
+  },
+};

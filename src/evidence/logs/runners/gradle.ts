@@ -1,0 +1,66 @@
+import { joinChain, type Thrown } from '../../../traces/exception.js';
+import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
+
+const RESULT = /^\s*(?=[^>\s].* > )(\S.*) (FAILED|PASSED)$/;
+const EXECUTOR = /^Gradle Test Run \S+ > Gradle Test Executor \d+ > |^Gradle (?:suite|test) > (?:Gradle test > )?/;
+const SHORT = /^\s*(?:Caused by: )?([\w.$]+)(?: at (\S+):(\d+))?$/;
+const WORKER_DIED = /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+/;
+const BODY_END = anyOf(
+  RESULT,
+  /^\d+ tests? completed|^> Task |^FAILURE: | > .* (?:STANDARD_(?:OUT|ERROR)|STARTED|SKIPPED)$/,
+);
+
+/** By default Gradle prints only each exception's class, and the line of the test that it passed through. */
+function shortForm(body: readonly string[]): Pick<Sighting, 'message' | 'frames'> | null {
+  const links = body.filter((line) => line.trim()).map((line) => SHORT.exec(line));
+  if (!links[0]?.[2]) return null;
+  const chain = links.flatMap((link): Thrown[] =>
+    link
+      ? [{ type: link[1] ?? null, message: link[1] ?? '', frames: link[2] ? [frameAt(null, link[2], link[3])] : [] }]
+      : [],
+  );
+  const { message, frames } = joinChain(chain);
+  return { message, frames };
+}
+
+export const gradle: Runner = {
+  needles: [' FAILED', 'Gradle Test Executor', 'BUILD SUCCESSFUL'],
+  marker: anyOf(/^\s*(?=[^>\s].* > )\S.* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    const passedLater: string[] = [];
+    const hasFailed = new Set<string>();
+    for (const [start, [, name = '', result]] of matching(lines, RESULT)) {
+      const test = name.replace(EXECUTOR, '').replace(' > ', '.');
+      if (result === 'PASSED') {
+        if (hasFailed.has(test)) passedLater.push(test);
+        continue;
+      }
+      hasFailed.add(test);
+      const limit = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
+      const unindented = /^\s/.test(lines[start + 1] ?? '') ? findLine(lines, start + 1, limit, /^\S/) : -1;
+      const end = unindented < 0 ? limit : unindented;
+      const trace = lines.slice(start + 1, end);
+      const short = shortForm(trace);
+      sightings.push({ test, start, end, ...(short ? { ...short, brief: true } : { trace }) });
+    }
+    const [died] = matching(lines, WORKER_DIED);
+    if (died) {
+      const [start, [message]] = died;
+      sightings.push({
+        test: null,
+        start,
+        end: start + 1,
+        message,
+        stoppedRun: 'the JVM that ran the tests ended early',
+      });
+    }
+    // The retry plug-in lets the build succeed, and by default does not print the attempt that passed.
+    const succeeded = lines.findLastIndex((line) => line.startsWith('BUILD SUCCESSFUL'));
+    return {
+      sightings,
+      passedLater: [...passedLater, ...sightings.flatMap(({ test, start }) => (test && start < succeeded ? test : []))],
+    };
+  },
+};

@@ -1,0 +1,39 @@
+import { endOfBlock, findLine } from '../../../traces/trace.js';
+import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
+
+const TOTAL = /^\s*\d+ failing$/;
+const NUMBERED = /^\s*\d+\) (\S.*)$/;
+const BODY_END = anyOf(NUMBERED, /^\s*\d+ passing|^npm (?:ERR!|error)|^-{5,}\||^={5}/);
+const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:\S+):\d+:\d+\)?$|^\s*Error: Timeout of \d+ms/;
+const MAX_SUITE_DEPTH = 12;
+
+export const mocha: Runner = {
+  needles: [' failing'],
+  marker: anyOf(TOTAL, NUMBERED),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    const totals = [...matching(lines, TOTAL)].map(([at]) => at);
+    let announced = 0;
+    for (const [start, [, first = '']] of matching(lines, NUMBERED)) {
+      while ((totals[0] ?? Infinity) < start) announced = Number.parseInt(lines[totals.shift() ?? 0] ?? '', 10);
+      // The title has one suite to a line and ends in a colon, which the same number in the progress above lacks.
+      const last = first.endsWith(':')
+        ? start
+        : endOfBlock(lines, start + 1, MAX_SUITE_DEPTH, anyOf(/:$|^\s*$|[✓✔]|^\s*\w*Error\b/, NUMBERED));
+      if (!lines[last]?.endsWith(':') || (last > start && /^\s*(?:\w*Error\b|\d+\) )/.test(lines[last] ?? '')))
+        continue;
+      const end = endOfBlock(lines, last + 1, MAX_BODY_LINES, BODY_END);
+      if (announced <= 0 && findLine(lines, last, end, JS_ERROR) < 0) continue;
+      announced--;
+      const test = [first, ...lines.slice(start + 1, last + 1)]
+        .map((part) => part.trim())
+        .join(' ')
+        .slice(0, -1);
+      const stoppedRun = /"(?:before|after) (?:all|each)" hook/.test(test)
+        ? 'Mocha skips the rest of a suite whose hook fails'
+        : null;
+      sightings.push({ test, start, end, trace: lines.slice(last + 1, end), stoppedRun });
+    }
+    return { sightings };
+  },
+};

@@ -1,0 +1,134 @@
+import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { fromJUnit4Name } from './maven.js';
+import { anyOf, matching, type Runner, type Sighting } from './runner.js';
+
+/** A runner that names a failed test on one line, and says why below it. */
+interface Layout {
+  needles: readonly string[];
+  /** Where the header holds no needle, a line of totals that does. */
+  closing?: RegExp;
+  /** The groups are `test` and, where the line has them, `file`, `line` and `message`. */
+  header: RegExp;
+  /** The first line that is no longer about the test. */
+  end: RegExp;
+  /** The line above must match too, or one of the next few. */
+  above?: RegExp;
+  below?: RegExp;
+  /** It names a program or a file, whose output is elsewhere. */
+  container?: boolean;
+}
+
+const MAX_LINES = 200;
+const NUMBERED = /^\s*\d+\) /;
+
+const LAYOUTS: Readonly<Record<string, Layout>> = {
+  'JUnit 4': {
+    needles: ['FAILURES!!!'],
+    closing: /^FAILURES!!!/,
+    header: /^\d+\) (?<test>\S+\((?:\w+\.)*[A-Z][\w$]*\))$/,
+    end: /^\d+\) |^FAILURES!!!/,
+  },
+  Ant: {
+    needles: ['Testcase: '],
+    header: /^Testcase: (?<test>\S+\([\w.$]+\)):\s+(?:FAILED|Caused an ERROR)$/,
+    end: /^Testcase: |^Test \S+ FAILED/,
+  },
+  ScalaTest: {
+    needles: ['*** FAILED ***'],
+    header: /^\s*(?:- )?(?<test>\S.*) \*\*\* FAILED \*\*\*/,
+    end: /^\s*- |^\w+:$|^Run completed/,
+  },
+  'node:test': {
+    needles: ['✖ failing'],
+    closing: /^✖ failing tests:/,
+    header: /^\s*✖ (?<test>\S.*) \([\d.]+ms\)$/,
+    end: /^\s*(?:[✔✖▶ℹ﹣]|test at )/,
+    below: /^\s+(?:\w*Error\b|')/,
+  },
+  Minitest: {
+    needles: ['#test_'],
+    header: /^(?<test>[A-Z][\w:]*#test_[^[]*?)(?: \[(?<file>[^\]]+):(?<line>\d+)\])?:$/,
+    above: /(?:Failure|Error):$/,
+    end: /^$/,
+  },
+  PHPUnit: {
+    needles: [', Assertions: '],
+    closing: /^Tests: \d+, Assertions: \d+, (?:Errors|Failures)/,
+    header: /^\d+\) (?<test>[\w\\]+::\w+(?: with data set \S+)?)/,
+    below: /^Failed asserting|^[\w\\]*(?:Exception|Error): /,
+    end: /^\d+\) |^(?:FAILURES|ERRORS)!|^--$/,
+  },
+  ExUnit: {
+    needles: [') test '],
+    header: /^\s*\d+\) (?:doc)?test (?<test>.+ \([A-Z][\w.]*\))$/,
+    end: anyOf(NUMBERED, /^Finished in|^\.+$/),
+  },
+  Tcl: {
+    needles: ['[err]: '],
+    header: /^(?:\*\*\* )?\[err\]: (?<test>.+) in (?<file>\S+\.tcl)$/,
+    end: /^(?:\*\*\* )?\[\w+[^\]]*\]: |^Cleanup: |^$/,
+  },
+  'Boost.Test': {
+    needles: ['error: in "'],
+    header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:fatal )?error: in "(?<test>[^"]+)": (?<message>.*)/,
+    end: /^/,
+  },
+  XCTest: {
+    needles: [': error: -['],
+    header: /^(?<file>\S+):(?<line>\d+): error: -\[(?<test>[^\]]+)\] : (?<message>.*)/,
+    end: /^/,
+  },
+  Automake: {
+    needles: ['FAIL: '],
+    header: /^(?:FAIL|XPASS): (?<test>[\w./+-]+)$/,
+    below: /^(?:X?PASS|X?FAIL|SKIP|ERROR): |^={5}|^make/,
+    end: /^/,
+    container: true,
+  },
+  Bazel: {
+    needles: ['FAILED in ', 'TIMEOUT in '],
+    header: /^(?<test>@?[\w.-]*\/\/\S+) +(?:FAILED|TIMEOUT) in /,
+    end: /^/,
+    container: true,
+  },
+  Meson: {
+    needles: [' FAIL ', ' TIMEOUT '],
+    header: /^\s*\d+\/\d+ (?<test>\S+(?: \S+)*?) +(?:FAIL|TIMEOUT|ERROR) +[\d.]+s/,
+    end: /^\s*\d+\/\d+ |^Ok: |^Summary of/,
+    container: true,
+  },
+};
+
+function read(lines: readonly string[], layout: Layout): Sighting[] {
+  const bodyEnd = anyOf(layout.end, withoutNames(layout.header));
+  return [...matching(lines, layout.header)].flatMap(([start, { groups = {} }]): Sighting[] => {
+    if (layout.above && !layout.above.test(lines[start - 1] ?? '')) return [];
+    const end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
+    if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0) return [];
+    const { test = '', file = null, line, message = '' } = groups;
+    const body = lines.slice(start + 1, end);
+    const sighting = {
+      test: fromJUnit4Name(test),
+      testFile: file,
+      start,
+      end,
+      message,
+      ...(line && { frames: [frameAt(null, file, line)] }),
+    };
+    return [
+      layout.container
+        ? { ...sighting, output: body, container: true, brief: body.length === 0 }
+        : { ...sighting, trace: body },
+    ];
+  });
+}
+
+function withoutNames({ source }: RegExp): RegExp {
+  return new RegExp(source.replace(/\(\?<\w+>/g, '(?:'));
+}
+
+export const others: readonly Runner[] = Object.values(LAYOUTS).map((layout) => ({
+  needles: layout.needles,
+  marker: anyOf(withoutNames(layout.header), ...(layout.closing ? [layout.closing] : [])),
+  read: (lines) => ({ sightings: read(lines, layout) }),
+}));

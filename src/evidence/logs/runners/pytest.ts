@@ -1,0 +1,145 @@
+import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
+import { anyOf, brief, type Runner, type Sighting, type Span, type Stop } from './runner.js';
+
+const SECTION = /^={2,} (\S.*) ={2,}$/;
+const HEADER = /^_+ (?!_ )(\S.*) _+$/;
+const CAPTURED = /^-{2,} (?:Captured|generated xml|coverage:)/;
+const ID = String.raw`([^\s:]+\.\w+::[^\s[]+(?:\[.*?\])?)`;
+const SUMMARY = new RegExp(
+  String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR|SUBFAIL\S*) (?:\[[\d.]+s\] )?${ID}(?: - (.*))?$`,
+);
+const PROGRESS = new RegExp(String.raw`^${ID}(?: <- \S+)? (?:FAILED|ERROR)\b`);
+const BEGUN = new RegExp(`^${ID}(?: |$)`);
+const MAX_RUNNING_DISTANCE = 50;
+const UNCOLLECTED = /^ERROR (\S+\.py)(?: - (.*))?$/;
+const TOTALS = /^(?:=+ )?(?:\d+ \w+(?: \w+)?, )*(?:\d+ \w+(?: \w+)?|no tests ran) in [\d.]+ ?s/;
+const INTERRUPTED = /^!{2,} (\S.*) !{2,}$|^(INTERNALERROR)> /;
+const BLOCK_END = anyOf(SECTION, HEADER, INTERRUPTED, SUMMARY, TOTALS, /^##\[group\]/);
+
+function block(lines: readonly string[], start: number, title: string): Sighting {
+  const end = endOfBlock(lines, start + 1, lines.length, BLOCK_END);
+  const captured = endOfBlock(lines, start + 1, end - start - 1, CAPTURED);
+  const [, phase, test = ''] = /^(?:ERROR (?:at (setup|teardown) of|collecting) )?(.*)/.exec(title) ?? [];
+  const message = phase === 'teardown' ? 'failed on teardown with ""' : '';
+  const sealed = end < lines.length;
+  return {
+    test,
+    start,
+    end,
+    message,
+    sealed,
+    trace: lines.slice(start + 1, captured),
+    output: lines.slice(captured, end),
+  };
+}
+
+/** The title of the block that pytest prints for a test: `a.py::Store::test_x[1]` has `Store.test_x[1]`. */
+function titleOf(id: string): string {
+  const bracket = id.includes('[') ? id.indexOf('[') : id.length;
+  const [file = '', ...names] = id.slice(0, bracket).split('::');
+  return (names.join('.') || file) + id.slice(bracket);
+}
+
+/** Gives each block its test's full name, and keeps the lines that have no block. */
+function named(blocks: readonly Sighting[], listed: ReadonlyMap<string, Sighting>): Sighting[] {
+  const byTitle = new Map<string, Sighting[]>();
+  for (const sighting of blocks.toReversed()) {
+    const title = sighting.test ?? '';
+    if (!byTitle.get(title)?.push(sighting)) byTitle.set(title, [sighting]);
+  }
+  const unnamed = [...listed.values()].filter((line) => {
+    const sighting = byTitle.get(titleOf(line.test ?? ''))?.pop();
+    if (sighting) Object.assign(sighting, { test: line.test, testFile: line.testFile });
+    return !sighting;
+  });
+  return [...blocks, ...unnamed];
+}
+
+function interruption(lines: readonly string[], at: number, session: number, said: string): Stop[] {
+  if (!/stopping after/.test(said))
+    return [{ at, reason: `pytest was interrupted (${said.replace(/^Interrupted: /, '')})` }];
+  const progress = lines[findLastLine(lines, Math.max(session, at - 5000), at, /\[ *\d+%\]$/)];
+  return progress?.endsWith('[100%]') && !said.includes('xdist')
+    ? []
+    : [{ at, reason: 'pytest stopped at -x or --maxfail' }];
+}
+
+/** With -v, the test whose line was begun shortly before `at`, and has no result. */
+export function runningPytest(lines: readonly string[], at: number): string | null {
+  const begun = findLastLine(lines, at - MAX_RUNNING_DISTANCE, at + 1, BEGUN);
+  const ended = findLine(lines, begun, at + 1, /\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|^={5}/) >= 0;
+  return begun < 0 || ended ? null : (BEGUN.exec(lines[begun] ?? '')?.[1] ?? null);
+}
+
+export const pytest: Runner = {
+  needles: ['==== ', '____ ', '!!!! ', '- Captured ', 'FAILED', ' passed in ', ' failed in ', 'INTERNALERROR>'],
+  marker: anyOf(
+    /^={2,} (?:FAILURES|ERRORS|PASSES|RERUNS|XFAILURES|XPASSES|test session starts|short test summary info|warnings summary) =/,
+    /^_{3,} (?:ERROR |\S*[Tt]est|\[doctest)/,
+    /^_+ \S*[Tt]est\S*.* _+$/,
+    /^-{2,} Captured /,
+    SUMMARY,
+    PROGRESS,
+    TOTALS,
+    INTERRUPTED,
+  ),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    const stops: Stop[] = [];
+    const quiet: Span[] = [];
+    let passedLater: string[] = [];
+    let blocks: Sighting[] = [];
+    const listed = new Map<string, Sighting>();
+    let section: string | null = null;
+    let session = -1;
+    const closeSession = (at: number, finished: boolean): void => {
+      if (session >= 0 && !finished) stops.push({ at, reason: 'pytest did not finish', unfinished: true });
+      for (const sighting of named(blocks, listed)) sightings.push(sighting);
+      [blocks, section, session] = [[], null, -1];
+      listed.clear();
+    };
+    for (let at = 0; at < lines.length; at++) {
+      const line = lines[at] ?? '';
+      const title = HEADER.exec(line)?.[1];
+      const entry =
+        SUMMARY.exec(line) ?? PROGRESS.exec(line) ?? (section?.startsWith('short') ? UNCOLLECTED.exec(line) : null);
+      const interrupted = INTERRUPTED.exec(line);
+      if (TOTALS.test(line)) {
+        closeSession(at, true);
+        if (!/failed|error|no tests/.test(line)) passedLater = sightings.flatMap(({ test }) => test ?? []);
+      } else if (SECTION.test(line)) {
+        const name = SECTION.exec(line)?.[1] ?? '';
+        if (name === 'test session starts') {
+          closeSession(at, false);
+          session = at;
+        }
+        section = name;
+      } else if (title) {
+        const found = block(lines, at, title);
+        const shows = (): boolean => findLine(lines, at, found.end, /^E |^Traceback|\.py:\d+: /) >= 0;
+        if (
+          section === 'FAILURES' ||
+          section === 'ERRORS' ||
+          (!/^[A-Z]+$|summary/.test(section ?? '') && /test|ERROR/i.test(title) && shows())
+        )
+          blocks.push(found);
+        else if (/^(?:X?PASSES|RERUNS|XFAILURES)$/.test(section ?? '')) quiet.push(found);
+        else continue;
+        at = found.end - 1;
+      } else if (entry?.[1]) {
+        // The closing list replaces the line of progress: it has the message, and is in the order of the blocks.
+        const key = `${entry[1]} ${/(?:^|\s)(FAILED|ERROR)\b/.exec(line)?.[1]}`;
+        listed.delete(key);
+        listed.set(key, brief(entry[1], at, { testFile: entry[1].split('::')[0] ?? null, message: entry[2] ?? '' }));
+      } else if (
+        interrupted &&
+        (session >= 0 || /stopping after|Interrupt/.test(line)) &&
+        stops.at(-1)?.at !== at - 1
+      ) {
+        stops.push(...interruption(lines, at, session, interrupted[1] ?? 'an internal error'));
+      }
+    }
+    closeSession(lines.length - 1, false);
+    return { sightings, stops, quiet, passedLater };
+  },
+};

@@ -1,0 +1,79 @@
+import type { Frame } from '../../../model/frame.js';
+
+/** Lines by their index, `end` being the first that is not included. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A failure as a test runner states it, before its text is read. */
+export interface Sighting extends Span {
+  test: string | null;
+  testFile?: string | null;
+  message?: string;
+  /** The lines that state the failure, and those that the test printed. */
+  trace?: readonly string[];
+  output?: readonly string[];
+  /** For a runner that gives places in a form of its own. */
+  frames?: Frame[];
+  /** A line of a closing list or of progress: it counts only if the test has no fuller sighting. */
+  brief?: boolean;
+  /** A program or package that holds tests: it counts only if nothing within its span failed. */
+  container?: boolean;
+  /** Its span surely holds nothing but this test's text, so that what looks like another failure in it is quoted. */
+  sealed?: boolean;
+  /** Its end is not in these lines. */
+  unfinished?: boolean;
+  stoppedRun?: string | null;
+  passedOnRetry?: boolean;
+}
+
+/** A sign that tests were left unrun. It falls to the last failure before it. */
+export interface Stop {
+  at: number;
+  reason: string;
+  /** Only the lack of a closing line says so. */
+  unfinished?: boolean;
+  /** It is the command that asks for it, so it falls to the first failure after it, if there is one. */
+  foretold?: boolean;
+}
+
+export interface RunnerReading {
+  sightings: Sighting[];
+  stops?: Stop[];
+  /** What the runner captured from passing tests. Nothing in it is a failure. */
+  quiet?: Span[];
+  /** While a passing test ran. No trace in it is a failure, but another runner may have printed there too. */
+  passing?: Span[];
+  /** Tests that the runner itself ran again until they passed. */
+  retried?: string[];
+  /** Tests that passed after failing. Only a job that succeeded shows that this was a retry. */
+  passedLater?: string[];
+}
+
+export interface Runner {
+  /** Every line that should make a log worth decoding holds one of these. Five bytes or more keep the search fast. */
+  needles: readonly string[];
+  /** `read` is called only if a line matches. It takes no flags or back references, being joined with the others. */
+  marker: RegExp;
+  read(lines: readonly string[]): RunnerReading;
+}
+
+/** Lines that one failure may span. */
+export const MAX_BODY_LINES = 3000;
+
+export function brief(test: string, at: number, more: Partial<Sighting> = {}): Sighting {
+  return { test, start: at, end: at + 1, brief: true, ...more };
+}
+
+/** Each line that matches, with its index. */
+export function* matching(lines: readonly string[], pattern: RegExp): Generator<[number, RegExpExecArray]> {
+  for (let at = 0; at < lines.length; at++) {
+    const match = pattern.exec(lines[at] ?? '');
+    if (match) yield [at, match];
+  }
+}
+
+export function anyOf(...patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'));
+}

@@ -1,0 +1,123 @@
+import { dedent, endOfBlock, findLine, frameAt, indentOf } from '../../../traces/trace.js';
+import { GAP } from '../line.js';
+import { anyOf, MAX_BODY_LINES, type Runner, type Sighting, type Stop } from './runner.js';
+
+const RESULT = /^\s*(not )?ok(?: (\d+)(?: -)?| -)(?: (.*))?$/;
+const PLAN = /^1\.\.(\d+)$/;
+const BAIL_OUT = /^\s*Bail out!/;
+// Test::More's comment is all that `prove` shows without -v.
+const PERL_FAILURE = /^\s*# +Failed test(?: '(.*)'| at |$)/;
+const PLACE = /\bat (\S+) line (\d+)\.$|in test file (\S+), line (\d+)\)/;
+const BLOCK_END = anyOf(RESULT, /^\s*\.\.\.$|^\s*1\.\.\d+$/);
+
+/** The top-level keys of a YAML block, each with the lines of its value. */
+function readKeys(block: readonly string[]): Map<string, string[]> {
+  const keys = new Map<string, string[]>();
+  let value: string[] = [];
+  for (const line of dedent(block)) {
+    const [, key, text = ''] = /^(duration_ms|[a-z]\w*):(?: +(.*))?$/.exec(line) ?? [];
+    if (!key) value.push(line);
+    else {
+      value = /^[|>][-+]?$|^$/.test(text) ? [] : [text.replace(/^(['"])(.*)\1$/, '$2')];
+      keys.set(key, value);
+    }
+  }
+  return keys;
+}
+
+/** node:test and node-tap take an error apart into keys; this puts it together as Node prints it. */
+function fromYaml(block: readonly string[], title: string): Partial<Sighting> {
+  const keys = readKeys(block);
+  const stack = dedent(keys.get('stack') ?? []);
+  const [first, ...rest] = dedent(keys.get('error') ?? keys.get('message') ?? []);
+  if (first === undefined && stack.some((line) => /^\s*at /.test(line))) return { trace: stack };
+  if (first === undefined && stack.length > 0 && !/:\d+:\d+\)?$/.test(stack[0] ?? '')) return { output: stack };
+  const [name, code = ''] = [keys.get('name')?.[0], keys.get('code')?.[0]];
+  const type = name ? `${name}${/^ERR_(?!TEST_FAILURE)/.test(code) ? ` [${code}]` : ''}: ` : '';
+  const frames = stack.filter((line) => line.trim()).map((line) => (/^\s*at /.test(line) ? line : `    at ${line}`));
+  if (first === undefined && frames.length === 0)
+    return { trace: block.filter((line) => !/^\s*duration_ms/.test(line)) };
+  return { trace: [type + (first ?? title), ...rest, ...frames] };
+}
+
+function fromComments(comments: readonly string[]): Partial<Sighting> {
+  const text = comments.map((line) => line.replace(/^\s*# ?/, ''));
+  const place = text.map((line) => PLACE.exec(line)).find(Boolean);
+  const trace = text.filter((line) => !PLACE.test(line) && !/^\s*(?:Failed test|Looks like you)/.test(line));
+  return { trace, ...(place && { frames: [frameAt(null, place[1] ?? place[3], place[2] ?? place[4])] }) };
+}
+
+function failed(lines: readonly string[], test: string | null, start: number): Sighting {
+  if (/^\s*(?:---$|duration_ms:)/.test(lines[start + 1] ?? '')) {
+    const end = endOfBlock(lines, start + 2, MAX_BODY_LINES, BLOCK_END);
+    return {
+      test,
+      start,
+      end,
+      sealed: lines[end]?.trim() === '...',
+      ...fromYaml(lines.slice(start + 2, end), test ?? ''),
+    };
+  }
+  const from = RESULT.test(lines[start] ?? '') ? start + 1 : start;
+  const end = endOfBlock(
+    lines,
+    from + (PERL_FAILURE.test(lines[from] ?? '') ? 1 : 0),
+    MAX_BODY_LINES,
+    anyOf(/^(?!\s*#| {2})|^\s*# (?:Subtest|tests \d)/, PERL_FAILURE, RESULT),
+  );
+  return { test, start, end, ...fromComments(lines.slice(from, end)) };
+}
+
+export const tap: Runner = {
+  needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version'],
+  marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    const stops: Stop[] = [];
+    let [planned, reached, deepestFailure] = [0, 0, -1];
+    const closePlan = (at: number): void => {
+      if (reached < planned)
+        stops.push({ at, reason: `the TAP stream ended after ${reached} of ${planned} tests`, unfinished: true });
+      [planned, reached] = [0, 0];
+    };
+    for (let at = 0; at < lines.length; at++) {
+      const line = lines[at] ?? '';
+      const plan = PLAN.exec(line)?.[1];
+      if (line === GAP) planned = 0;
+      if (plan) {
+        const leading = planned > 0 || reached === 0;
+        closePlan(at);
+        if (leading && findLine(lines, at + 1, at + 20, /^(?:not )?ok 1\b/) >= 0) planned = Number(plan);
+      }
+      if (BAIL_OUT.test(line)) {
+        sightings.push({
+          test: null,
+          start: at,
+          end: at + 1,
+          message: line.trim(),
+          stoppedRun: 'the tests bailed out',
+        });
+      }
+      const perl = PERL_FAILURE.exec(line);
+      const [result, not, number, title = ''] = RESULT.exec(line) ?? [];
+      if (!result && !perl) continue;
+      const depth = indentOf(line);
+      if (result && depth === 0) reached = Math.max(reached + 1, Number(number ?? 0));
+      const parent = result && deepestFailure > depth;
+      if (result && deepestFailure > depth) deepestFailure = -1;
+      if (result && (!not || /#\s*(?:TODO|SKIP)/i.test(title))) continue;
+      deepestFailure = depth;
+      const sighting = failed(
+        lines,
+        (perl ? perl[1] : title.replace(/ # time=\S+$/, '')) || (number ? `test ${number}` : null),
+        at,
+      );
+      // A suite fails with its tests, unless its own hook did.
+      if (!parent || findLine(lines, at, sighting.end, /failureType: '(?!subtestsFailed)/) >= 0)
+        sightings.push(sighting);
+      at = Math.max(at, sighting.end - 1);
+    }
+    closePlan(lines.length - 1);
+    return { sightings, stops };
+  },
+};

@@ -1,0 +1,51 @@
+import { endOfBlock, findLine } from '../../../traces/trace.js';
+import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
+
+const HEADER = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\w+) \(([\w.]+)\)(.*)/;
+const NOSE_HEADER = /^(?:FAIL|ERROR): (\w+(?:\.\w+)*\.test\w*)$/;
+const PROGRESS = /^(\w+) \(([\w.]+)\) \.\.\. (?:FAIL|ERROR)$/;
+const BODY_END = anyOf(/^={20}|^Ran \d+ tests? in|^FAILED \(/, HEADER);
+
+/** Since Python 3.11 the parentheses hold the method too. */
+function fullName(method: string, place: string): string {
+  return place.endsWith(`.${method}`) ? place : `${place}.${method}`;
+}
+
+export const unittest: Runner = {
+  needles: [
+    'FAIL: ',
+    'ERROR: test',
+    'ERROR: setUp',
+    'ERROR: tearDown',
+    '... FAIL',
+    '... ERROR',
+    'FAILED (',
+    'UNEXPECTED SUCCESS',
+    '='.repeat(70),
+  ],
+  marker: anyOf(HEADER, NOSE_HEADER, PROGRESS, /^FAILED \((?:failures|errors)=/),
+  read(lines) {
+    const sightings: Sighting[] = [];
+    for (const [start, line] of lines.entries()) {
+      const header = HEADER.exec(line);
+      const test = header ? fullName(header[1] ?? '', header[2] ?? '') + header[3] : NOSE_HEADER.exec(line)?.[1];
+      if (!test) continue;
+      const traceback = findLine(lines, start + 1, start + 5, /^Traceback|^\s*File "/);
+      if (traceback < 0 && !lines[start - 1]?.startsWith('=====')) continue;
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
+      const body = lines.slice(traceback < 0 ? start + 1 : traceback, end).filter((text) => !/^-{20,}$/.test(text));
+      const printed = endOfBlock(body, 0, body.length, /^Std(?:out|err):$|>> begin captured/);
+      sightings.push({
+        test,
+        testFile: header?.[2] ?? null,
+        start,
+        end,
+        trace: body.slice(0, printed),
+        output: body.slice(printed),
+      });
+    }
+    for (const [at, match] of matching(lines, PROGRESS))
+      sightings.push(brief(fullName(match[1] ?? '', match[2] ?? ''), at));
+    return { sightings };
+  },
+};

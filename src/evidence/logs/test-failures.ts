@@ -1,0 +1,136 @@
+import { firstLine } from '../../model/text.js';
+import type { Trace } from '../../traces/trace.js';
+import type { Found, Passage } from './passage.js';
+import { NEVER_ENDED } from './runners/gtest.js';
+import { runningPytest } from './runners/pytest.js';
+import type { Sighting } from './runners/runner.js';
+import { lacksDetail, sameStatement, TestIndex } from './sameness.js';
+import { toFailure } from './to-failure.js';
+
+/** Failures of one log that are read; past it, the log is reported as not fully read. */
+export const MAX_FAILURES_PER_LOG = 10_000;
+const TEST_FRAMEWORK = /^testing(?:::|\.)|^pytest_|^test::run_test/;
+
+function believed(passage: Passage): Sighting[] {
+  const { final, circumstances, runners } = passage;
+  const whole = runners.sightings.filter(
+    ({ unfinished }) => !unfinished || (final && circumstances.outcome !== 'success'),
+  );
+  const quoted = passage.mark(whole.flatMap(({ sealed, start, end }) => (sealed ? { start: start + 1, end } : [])));
+  return whole.filter(({ start }) => !passage.quiet[start] && !quoted[start]).slice(0, 3 * MAX_FAILURES_PER_LOG);
+}
+
+/** Whether a trace shows beyond doubt that a process died. Without a stack, only a job that failed shows that it mattered. */
+function isCrash(trace: Trace, { circumstances: { named, outcome }, texts }: Passage): boolean {
+  if (
+    !trace.fatal ||
+    texts.slice(trace.start, trace.end).some((line) => line.includes('conftest') && !line.includes('conftest.py'))
+  )
+    return false;
+  const native = trace.crash?.signal !== null || !/^(?:panic|fatal error)$/.test(trace.type ?? '');
+  if (outcome === 'success') return native && trace.frames.length > 1;
+  return trace.frames.length > 0 || named || outcome === 'failure';
+}
+
+/** Crashes, but for those that a test's own failure already shows. */
+function crashes(passage: Passage, tests: readonly Found[]): Found[] {
+  const owners = new Int32Array(passage.texts.length).fill(-1);
+  for (const [index, { start, end }] of tests.entries()) owners.fill(index, start, end);
+  return passage.traces.flatMap((trace) => {
+    if (!isCrash(trace, passage)) return [];
+    const owner = (tests[owners[trace.start] ?? -1] ?? tests[owners[trace.end - 1] ?? -1])?.failure;
+    if (owner?.crash && sameStatement(owner, trace) && owner.frames[0]?.line === trace.frames[0]?.line) return [];
+    if (owner && trace.frames.length === 0 && (owner.crash || owner.stoppedRun)) return [];
+    const test = owner?.test ?? trace.test ?? runningPytest(passage.texts, trace.start);
+    const underTest = trace.crash?.threads.some(({ frames }) =>
+      frames.some((frame) => TEST_FRAMEWORK.test(frame.function ?? '')),
+    );
+    const stoppedRun = owner ? owner.stoppedRun : underTest || test ? 'the test process died' : null;
+    return passage.found(trace, { test, stoppedRun });
+  });
+}
+
+/** A program or a package is a failure of its own only if nothing in it failed; else it lends what it knows. */
+function containers(passage: Passage, sightings: readonly Sighting[], inner: readonly Found[]): Found[] {
+  const startingAt = new Map<number, Found[]>();
+  for (const found of inner) if (!startingAt.get(found.start)?.push(found)) startingAt.set(found.start, [found]);
+  const explained = new Set<string | null>();
+  const own = sightings.flatMap((sighting): Found[] => {
+    const { start, end, test, stoppedRun = null, brief } = sighting;
+    const within: Found[] = [];
+    for (let at = start; at < end; at++) for (const found of startingAt.get(at) ?? []) within.push(found);
+    if (within.length === 0) return [{ start, end, brief, failure: toFailure(sighting) }];
+    explained.add(test);
+    const onlyTest = passage.texts
+      .slice(start, Math.min(end, start + 10))
+      .some((line) => line.includes('] Running 1 test from'));
+    for (const { failure } of within) {
+      failure.test ??= test;
+      failure.passedOnRetry ||= sighting.passedOnRetry === true;
+      if (failure.message === NEVER_ENDED && sighting.message) failure.message = sighting.message;
+      // CTest goes on to the next test, so a binary that ran only this one left none unrun.
+      if (onlyTest) failure.stoppedRun = null;
+    }
+    const last = within.at(-1)?.failure;
+    if (last && !onlyTest && within.every(({ failure }) => !failure.stoppedRun)) last.stoppedRun = stoppedRun;
+    return [];
+  });
+  return own.filter(({ brief, failure }) => !brief || !explained.has(failure.test));
+}
+
+/** A test that is only listed gets the trace that names it or says the same, from wherever that was printed. */
+function withLooseTraces(passage: Passage, tests: readonly Found[]): void {
+  const listed = tests.filter(({ brief, failure }) => brief || lacksDetail(failure));
+  if (listed.length === 0) return;
+  const claimed = passage.mark(tests.filter((found) => !found.brief));
+  const byTest = new TestIndex<Trace>();
+  const byStatement = new Map<string, Trace>();
+  for (const trace of passage.traces.filter(({ start, message }) => !claimed[start] && message)) {
+    const calls = trace.frames.flatMap(({ function: name }) => (name && /test/i.test(name) ? name : []));
+    for (const name of trace.test ? [trace.test] : calls.slice(0, 10)) byTest.add(name, trace);
+    byStatement.set(firstLine(trace.message), trace);
+  }
+  for (const found of listed) {
+    const { failure } = found;
+    const named = byTest
+      .find(failure.test?.replace(/\[.*/, '') ?? '')
+      .findLast((trace) => lacksDetail(failure) || !failure.type || sameStatement(trace, failure));
+    const trace = named ?? byStatement.get(firstLine(failure.message));
+    if (!trace) continue;
+    const { start, end, failure: fuller } = passage.found(trace);
+    Object.assign(failure, {
+      type: fuller.type,
+      message: fuller.message,
+      frames: fuller.frames,
+      crash: fuller.crash,
+      trace: fuller.trace,
+    });
+    Object.assign(found, { start, end });
+  }
+}
+
+/** The failures that a test runner's markers or a crash show, in the order of the lines. */
+export function testFailures(passage: Passage): Found[] {
+  const sightings = believed(passage);
+  const tests = sightings
+    .filter(({ container }) => !container)
+    .map(
+      (sighting): Found => ({
+        start: sighting.start,
+        end: sighting.end,
+        brief: sighting.brief,
+        failure: toFailure(sighting),
+      }),
+    );
+  const crashed = crashes(
+    passage,
+    tests.filter(({ brief }) => !brief),
+  );
+  const wholes = containers(
+    passage,
+    sightings.filter(({ container }) => container),
+    [...tests, ...crashed],
+  );
+  withLooseTraces(passage, tests);
+  return [...tests, ...crashed, ...wholes].sort((a, b) => a.start - b.start);
+}

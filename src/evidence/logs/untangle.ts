@@ -1,0 +1,54 @@
+import { dedent } from '../../traces/trace.js';
+import type { Line } from './line.js';
+
+/** `ctest -V` numbers each line of output by its test. */
+export const CTEST_LANE = /^(\d{1,6}):(?: |$)/;
+const CTEST_VERBOSE = /^\d{1,6}: (?:Test command: |Test timeout computed|\[ +(?:RUN|FAILED|OK) +\])/;
+const CTEST_RESULT = /Test +#(\d+): /;
+// A web form or a JSON log has run the lines of a stack together.
+const RUN_TOGETHER =
+  /(?<=\S)(?:\\r)?(?:\\n(?:\\t| {2,8})| {1,8}|\t)(?=at [\w$.<>/]{3,300} ?\([^()]{0,300}\)|Caused by: [a-z]+\.|File "[^"]{1,300}", line \d)/;
+
+function withLinesRestored(line: Line): Line[] {
+  if (line.text.length < 120) return [line];
+  const parts = line.text.split(RUN_TOGETHER);
+  return parts.length < 3 ? [line] : parts.map((text, at) => ({ ...line, text: at === 0 ? text : `  ${text}` }));
+}
+
+/** Moves each test's output below its result, where `--output-on-failure` would have put it. */
+function groupCtestOutput(lines: readonly Line[]): Line[] {
+  const grouped: Line[] = [];
+  const waiting = new Map<string, Line[]>();
+  for (const line of lines) {
+    const [prefix, test] = CTEST_LANE.exec(line.text) ?? [];
+    if (prefix && test) {
+      if (!waiting.has(test)) waiting.set(test, []);
+      waiting.get(test)?.push({ ...line, text: line.text.slice(prefix.length) });
+      continue;
+    }
+    grouped.push(line);
+    const ended = CTEST_RESULT.exec(line.text)?.[1] ?? '';
+    for (const output of waiting.get(ended) ?? []) grouped.push(output);
+    waiting.delete(ended);
+  }
+  return grouped.concat([...waiting.values()].flat());
+}
+
+/** Each stream's lines together, at the place of its last one. */
+function groupLanes(lines: readonly Line[]): readonly Line[] {
+  const last = new Map<string, number>();
+  for (const [at, { lane }] of lines.entries()) if (lane !== null) last.set(lane, at);
+  if (last.size < 2) return lines;
+  return lines
+    .map((line, at) => ({ line, place: line.lane === null ? at : (last.get(line.lane) ?? at) }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ line }) => line);
+}
+
+/** The lines as each program printed them: streams apart, one frame to a line, and no shared indentation. */
+export function untangle(lines: readonly Line[]): Line[] {
+  const restored = groupLanes(lines).flatMap(withLinesRestored);
+  const texts = dedent(restored.map(({ text }) => text));
+  const flush = restored.map((line, at) => (texts[at] === line.text ? line : { ...line, text: texts[at] ?? '' }));
+  return flush.some(({ text }) => CTEST_VERBOSE.test(text)) ? groupCtestOutput(flush) : flush;
+}
