@@ -1,4 +1,16 @@
+import { oneChunk } from './one-chunk.mjs';
 import { withoutUnusedToolkitParts } from './unused-toolkit-parts.mjs';
+
+/** Commander loads child_process, and net with it, only to run subcommands that are programs. We have none. */
+const withoutSubprocessesInCommander = {
+  name: 'without-subprocesses-in-commander',
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: 'empty' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
 
 /** How everything that ships is bundled. Split, so that a run loads only the chunks that it uses. */
 export const bundleOptions = {
@@ -16,6 +28,6 @@ export const bundleOptions = {
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutUnusedToolkitParts],
+  plugins: [withoutUnusedToolkitParts, withoutSubprocessesInCommander, oneChunk('src/triage/triage.ts')],
   logLevel: 'warning',
 };

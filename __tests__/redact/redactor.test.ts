@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createRedactor, redactDeep } from '../../src/redact/redactor.js';
+import { TOKEN_SHAPES } from '../../src/redact/shapes.js';
 import { triageDir } from '../support/cli.js';
 import { junit } from '../support/junit.js';
 import { workspace } from '../support/workspace.js';
@@ -20,6 +22,15 @@ it.each([
   [`${keyLine('BEGIN')}\n${'M'.repeat(64)}\n${'N'.repeat(64)}\ncut here`, '***\ncut here'],
 ])('masks %j', (text, expected) => {
   expect(redact(text)).toBe(expected);
+});
+
+it('masks every shape, so none is missing from the quick search', () => {
+  for (const shape of TOKEN_SHAPES) {
+    const source = shape.source.replace(/\\b|\(\?<![^)]*\)/g, '');
+    for (const token of fc.sample(fc.stringMatching(new RegExp(`^${source}$`)), { seed: 1, numRuns: 5 })) {
+      expect(redact(`a ${token} b`), token).toBe('a *** b');
+    }
+  }
 });
 
 it.each([

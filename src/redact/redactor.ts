@@ -1,6 +1,6 @@
 import { messageOf, UsageError } from '../model/errors.js';
 import { escapeRegExp } from '../model/text.js';
-import { CUT_TOKEN, PRIVATE_KEY, SECRETS_IN_CONTEXT, TOKEN_SHAPES } from './shapes.js';
+import { CUT_TOKEN, HINT, PRIVATE_KEY, SECRETS_IN_CONTEXT, TOKEN_SHAPES } from './shapes.js';
 
 export type Redact = (text: string) => string;
 
@@ -67,10 +67,13 @@ export function createRedactor({ env = process.env, secrets = [], patterns = [] 
   const values = [...new Set([...given, ...secretsOf(env)].flatMap(spellings))].sort((a, b) => b.length - a.length);
   const shapes = new RegExp(TOKEN_SHAPES.map((shape) => shape.source).join('|'), 'g');
   const literals = values.length > 0 ? [new RegExp(values.map(escapeRegExp).join('|'), 'g')] : [];
-  const whole = [PRIVATE_KEY, ...literals, shapes, ...patterns.map(compile)];
+  const own = [...literals, ...patterns.map(compile)];
   return (text) => {
-    let result = text;
-    for (const pattern of whole) result = result.replace(pattern, (found) => found && MASK);
+    const suspect = HINT.test(text);
+    let result = suspect ? text.replace(PRIVATE_KEY, MASK) : text;
+    for (const pattern of own) result = result.replace(pattern, (found) => found && MASK);
+    if (!suspect) return result;
+    result = result.replace(shapes, MASK);
     for (const pattern of SECRETS_IN_CONTEXT) result = result.replace(pattern, `$1${MASK}`);
     return result.includes('…') ? maskCutSecrets(result, values) : result;
   };

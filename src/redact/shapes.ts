@@ -1,3 +1,7 @@
+/** Each pattern below matches only text that holds one of these, and one search for them all is much quicker. */
+export const HINT =
+  /gh[pousr]_|_pat_|glpat-|A[KS]IA|AIza|ya29|xox|\.slack|npm_|pypi-|hf_|k_(?:live|test)|sk-|AZDO|eyJ|:\/\/|Bearer|[Aa]uthorization|AUTHORIZATION|=|-----B|…/;
+
 /** Tokens that their issuers made recognisable. */
 export const TOKEN_SHAPES: readonly RegExp[] = [
   /gh[pousr]_[A-Za-z0-9]{30,}/,
@@ -22,7 +26,8 @@ export const TOKEN_SHAPES: readonly RegExp[] = [
 ];
 
 /** The start of such a token, where an ellipsis took the rest. */
-export const CUT_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|AKIA|AIza|xox[abeprs]-|pypi-AgE|dckr_pat_|sk-)[\w-]{4,64}(?=…)/g;
+export const CUT_TOKEN =
+  /\b(?:gh[pousr]_|github_pat_|glpat-|AKIA|AIza|xox[abeprs]-|pypi-AgE|dckr_pat_|sk-)[\w-]{4,64}(?=…)/g;
 
 /** Secrets known by what stands before them. The first group is kept. */
 export const SECRETS_IN_CONTEXT: readonly RegExp[] = [

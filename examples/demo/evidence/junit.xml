@@ -4,19 +4,19 @@
   <testcase classname="tests.test_submit" name="test_rejects_an_empty_job"/>
   <testcase classname="tests.test_submit" name="test_priority">
     <failure message="ValueError: invalid literal for int() with base 10: 'high'">Traceback (most recent call last):
-  File "/ci/queued/tests/client.py", line 2, in parse_priority
+  File "/ci/queued/src/client.py", line 2, in parse_priority
     return int(reply["priority"])
 ValueError: invalid literal for int() with base 10: 'high'</failure>
   </testcase>
   <testcase classname="tests.test_status" name="test_status_after_submit">
     <failure message="KeyError: 17">Traceback (most recent call last):
-  File "/ci/queued/tests/client.py", line 6, in read_status
+  File "/ci/queued/src/client.py", line 6, in read_status
     return store[job]
 KeyError: 17</failure>
   </testcase>
   <testcase classname="tests.test_status" name="test_status_after_cancel">
     <failure message="KeyError: 23">Traceback (most recent call last):
-  File "/ci/queued/tests/client.py", line 6, in read_status
+  File "/ci/queued/src/client.py", line 6, in read_status
     return store[job]
 KeyError: 23</failure>
   </testcase>

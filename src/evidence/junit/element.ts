@@ -21,10 +21,13 @@ const parser = new XMLParser({
   processEntities: false,
   parseTagValue: false,
   trimValues: false,
+  // No callback wants the path of each node as a string.
+  jPath: false,
 });
 
 const NAMED_ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const CHILD_NAMES = ['stackTrace', 'system-out', 'system-err'];
+const CHILD = new RegExp(`<(?:${CHILD_NAMES.join('|')})`);
 const SECTION = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)/g;
 const SECTION_OR_BRACKET = new RegExp(`${SECTION.source}|<(/?)(${CHILD_NAMES.join('|')})\\s{0,8}(/?)>|<`, 'g');
 
@@ -66,8 +69,8 @@ function textOf(node: XmlNode): string {
   return childrenOf(node, '#cdata')[0]?.['#text'] ?? '';
 }
 
-/** Captured output can be huge and has no structure, so it skips the parser, which copies text a character at a time. */
-export function parseOutput(content: string): string {
+/** Content without child elements skips the parser, which copies text a character at a time. */
+export function parseText(content: string): string {
   const text = decodeLenient(Buffer.from(content, 'latin1'));
   let output = '';
   let position = 0;
@@ -80,7 +83,8 @@ export function parseOutput(content: string): string {
 
 /** Parses what the splitter kept. Both arguments hold one character for each byte. */
 export function parseElement(attributes: string, content = ''): ParsedElement {
-  const xml = decodeLenient(Buffer.from(`<e${attributes}>${repair(content)}</e>`, 'latin1'));
+  const plain = !CHILD.test(content);
+  const xml = decodeLenient(Buffer.from(`<e${attributes}>${plain ? '' : repair(content)}</e>`, 'latin1'));
   const [element]: XmlNode[] = parser.parse(xml);
   let text = '';
   let output = '';
@@ -94,5 +98,9 @@ export function parseElement(attributes: string, content = ''): ParsedElement {
     name.slice(1),
     clean(decodeEntities(value)),
   ]);
-  return { attributes: Object.fromEntries(values), text: clean(text), output: clean(output) };
+  return {
+    attributes: Object.fromEntries(values),
+    text: plain ? parseText(content) : clean(text),
+    output: clean(output),
+  };
 }

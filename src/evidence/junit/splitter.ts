@@ -1,4 +1,4 @@
-import { readStartTag, type StartTag } from './start-tag.js';
+import { ATTRIBUTE, readStartTag, type StartTag } from './start-tag.js';
 
 /** The most that is kept of one tag, one failure or one test's output. */
 export const MAX_ELEMENT_BYTES = 32 * 2 ** 20;
@@ -26,6 +26,12 @@ const TEXT_ELEMENTS: ReadonlySet<string> = new Set([
 ]);
 const END_TAG = /<\/(?:[\w.-]{1,32}:)?([\w.-]{1,64})[ \t\r\n]{0,64}>/y;
 const TAG_THAT_MATTERS = /<(testcase|testsuite|failure|error)[ \t\r\n]/y;
+const OUTPUT = String.raw`<system-(?:out/>|err/>|(out|err)>(?:<!\[CDATA\[[^\]]*(?:\](?!\]>)[^\]]*)*\]\]>|[^<]*)</system-\2>)`;
+const PLAIN_CASE = new RegExp(
+  `^<testcase((?:${ATTRIBUTE})*) *(?:/>|>(?:[ \\t\\r\\n]*${OUTPUT})*[ \\t\\r\\n]*</testcase>)`,
+);
+const MAY_HAVE_FAILED = /(?:status|result)\s*=\s*(?!"(?:run|completed|passed)")/;
+const PLAIN_CASE_BYTES = 2048;
 /** Enough to hold any end tag or the opening of any section. */
 const LOOKAHEAD = 256;
 
@@ -95,12 +101,23 @@ export class Splitter {
     if (second === '!') this.readDeclaration(start);
     else if (second === '/') this.readEndTag(start);
     else if (this.element || second === '?') this.position = start + 1;
-    else {
+    else if (!this.skipPlainCase(start)) {
       const tag = readStartTag(text, start);
       if (tag === 'partial') return false;
       if (tag) this.openElement(tag);
       else this.skipStray(start);
     }
+    return true;
+  }
+
+  /** Most of a report is short cases that hold nothing but output. One match gets past each. */
+  private skipPlainCase(start: number): boolean {
+    const match = PLAIN_CASE.exec(this.text.slice(start, start + PLAIN_CASE_BYTES));
+    // A status may say that it failed, and then its output is wanted.
+    if (!match || MAY_HAVE_FAILED.test(match[1] ?? '')) return false;
+    this.events.open('testcase', match[1] ?? '');
+    this.events.close('testcase');
+    this.position = start + match[0].length;
     return true;
   }
 

@@ -12,7 +12,7 @@ export interface StartTag {
 const SPACE = '[ \\t\\r\\n]';
 const ATTRIBUTE_NAME = `[^ \\t\\r\\n=<>"'/]+`;
 const TAG_NAME = '(?:[\\w.-]+:)?([A-Za-z_][\\w.-]*)';
-const ATTRIBUTE = `${SPACE}+${ATTRIBUTE_NAME}${SPACE}*=${SPACE}*(?:"[^"]*"|'[^']*')`;
+export const ATTRIBUTE = `${SPACE}+${ATTRIBUTE_NAME}${SPACE}*=${SPACE}*(?:"[^"]*"|'[^']*')`;
 
 const WELL_FORMED = new RegExp(`<${TAG_NAME}((?:${ATTRIBUTE}){0,256})${SPACE}*(/?)>`, 'y');
 const OPENING = new RegExp(`<${TAG_NAME}`, 'y');

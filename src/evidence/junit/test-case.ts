@@ -1,5 +1,5 @@
 import type { Location } from '../../model/frame.js';
-import { type ParsedElement, parseElement, parseOutput } from './element.js';
+import { type ParsedElement, parseElement, parseText } from './element.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
 
@@ -31,19 +31,20 @@ const resultOf = attributeReader('result');
 const FAILED_STATUS = /^(?:fail(?:ed|ure)?|error(?:ed)?|broken|crash(?:ed)?|aborted|time_?out|timed[ _-]?out)$/i;
 const SKIPPED_STATUS = /^(?:skip(?:ped)?|disabled|not[ _-]?run|ignored|pending|suppressed|untested|todo)$/i;
 
+const says = (pattern: RegExp, value: string | undefined): boolean => value !== undefined && pattern.test(value);
+
 export function outcomeOf({ attributes, problems, skipped }: RawCase): CaseOutcome {
   const status = statusOf(attributes);
   const result = resultOf(attributes);
-  const says = (pattern: RegExp): boolean => (!!status && pattern.test(status)) || (!!result && pattern.test(result));
-  if (says(FAILED_STATUS)) return 'failed';
-  const skip = skipped || says(SKIPPED_STATUS);
+  if (says(FAILED_STATUS, status) || says(FAILED_STATUS, result)) return 'failed';
+  const skip = skipped || says(SKIPPED_STATUS, status) || says(SKIPPED_STATUS, result);
   if (problems.length === 0) return skip ? 'skipped' : 'passed';
   return !skip && problems.every(({ name }) => name.startsWith('flaky')) ? 'flaky' : 'failed';
 }
 
 export function decodeOutput(elements: readonly TextElement[]): string {
   return elements
-    .map(({ content }) => parseOutput(content))
+    .map(({ content }) => parseText(content))
     .filter((text) => text.trim())
     .join('\n');
 }
