@@ -14,7 +14,7 @@ const job = (name, failures = [], run = {}) => aReport({ run: aRun({ job: name, 
 
 const anyRun = fc.record({
   id: fc.constantFrom('1', '1', '2'),
-  job: fc.constantFrom('a', 'b', 'a [2]', 'report'),
+  job: fc.constantFrom('a', 'b', 'a #2', 'report'),
   attempt: fc.integer({ min: 1, max: 3 }),
 });
 const anyReport = fc

@@ -135,7 +135,9 @@ function parseJson(json: string, name: string): unknown {
   try {
     return JSON.parse(json.replace(/^\ufeff/, ''));
   } catch (error) {
-    throw new UsageError(`${name}: not JSON, or cut off (${clip(messageOf(error), 120)}). ${REMEDY}`);
+    throw new UsageError(
+      `${name}: not JSON, or cut off (${clip(messageOf(error).replace(/\s+/g, ' '), 120)}). ${REMEDY}`,
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 import { conclude } from '../model/causes.js';
 import type { MergedJob, Report } from '../model/report.js';
 
-/** What `job` holds in the failures and gaps of each job. A repeated name gets a number: `test`, `test [2]`. */
+/** What `job` holds in the failures and gaps of each job. A repeated name gets a number: `test`, `test #2`. */
 export function jobLabels(jobs: readonly Pick<MergedJob, 'run'>[]): string[] {
   const labels = new Set<string>();
   const uses = new Map<string, number>();
@@ -11,7 +11,7 @@ export function jobLabels(jobs: readonly Pick<MergedJob, 'run'>[]): string[] {
     do {
       const use = (uses.get(name) ?? 0) + 1;
       uses.set(name, use);
-      label = use === 1 ? name : `${name} [${use}]`;
+      label = use === 1 ? name : `${name} #${use}`;
     } while (labels.has(label));
     labels.add(label);
   }

@@ -32,7 +32,8 @@ function distinct(reports: readonly Report[]): Report[] {
 }
 
 function sharedPairs(all: readonly Record<string, string>[]): Record<string, string> {
-  return Object.fromEntries(Object.entries(all[0] ?? {}).filter(([key, value]) => all.every((o) => o[key] === value)));
+  const shared = Object.entries(all[0] ?? {}).filter(([key, value]) => all.every((pairs) => pairs[key] === value));
+  return Object.fromEntries(shared.sort(([a], [b]) => compare(a, b)));
 }
 
 function agreed<Value>(values: readonly Value[]): Value | undefined {
