@@ -40,7 +40,7 @@ describe('a command that ends', () => {
     if (kernelDumpsHere()) expect(report.failures).toMatchObject([{ source: 'core', location: { line: 3 } }]);
 
     const lost = await run(workspace(), ['sh', '-c', 'exit 139'], { system: fakeSystem('|/usr/share/apport/apport') });
-    expect(lost.report.warnings).toEqual([expect.stringMatching(/died of SIGSEGV and left no core.*apport/)]);
+    expect(lost.report.warnings).toContainEqual(expect.stringMatching(/died of SIGSEGV and left no core.*apport/));
   });
 
   it('is not waited for past its end by a daemon that holds its output', async () => {

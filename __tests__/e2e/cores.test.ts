@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Unpacker } from '../../src/evidence/archives/unpack.js';
 import { CLI, dejafail, triageDir } from '../support/cli.js';
-import { crash, dumpCore, fakeSystem, NULL_READ, standIn } from '../support/cores.js';
+import { compile, crash, DEADLOCK, dumpCore, fakeSystem, NULL_READ, pathWith, standIn } from '../support/cores.js';
 import { workspace } from '../support/workspace.js';
 
 const PACKERS = { gzip: 'gz', zstd: 'zst', xz: 'xz', lz4: 'lz4' };
@@ -93,6 +93,27 @@ it('offers a rule for a death test, which then ignores its core', async () => {
   const { suggestedRule } = report.failures[0];
   writeFileSync(join(dir, 'rules.yml'), suggestedRule.includes('rules:') ? suggestedRule : `rules:\n${suggestedRule}`);
   expect((await triageDir(dir, ['--outcome', 'success', '--rules', 'rules.yml'])).code).toBe(0);
+});
+
+it('needs no debug information for the C library', async () => {
+  const [dir, tools, gdb] = [workspace(), workspace(), join(pathWith('gdb'), 'gdb')];
+  standIn(
+    join(tools, 'gdb'),
+    `for a; do shift; set -- "$@" "\${a%:/usr/lib/debug}"; done; exec ${gdb} -iex 'set debug-file-directory' "$@"`,
+  );
+  dumpCore({ dir, name: 'checked', source: '#include <assert.h>\nint main(int argc) { assert(argc > 1); }' });
+  compile({ dir, name: 'stuck', source: DEADLOCK });
+  const env = { ...fakeSystem().env, TMPDIR: workspace(), PATH: `${tools}:${process.env.PATH}` };
+  const { stdout } = await dejafail(['run', '--json', '--since', '1m', '--timeout', '1s', './stuck', 'idle'], {
+    cwd: dir,
+    env,
+  });
+  const { failures } = JSON.parse(stdout);
+  expect(failures.map(({ message }) => message).sort()).toEqual([
+    "Assertion `argc > 1' failed.",
+    'Hung in flush, rotate',
+  ]);
+  expect(failures[0].trace).toContain('libc.so');
 });
 
 it('kills a hung process that ignores SIGTERM', async () => {

@@ -11,6 +11,7 @@ const SYSTEM_FUNCTION =
 const ABORTING = /^_{0,2}(?:GI_+)?(?:abort|assert_fail)$/;
 const LOCKING = /lll_lock_wait|pthread_(?:mutex_(?:timed|clock)?lock|rwlock_\w{0,8}lock|spin_lock)|Mutex::lock/;
 const JOINING = /pthread_(?:clock|timed)?join|std::thread::join|^_{0,2}(?:GI_+)?wait(?:4|pid|id)$/;
+const RAISING = /^_{0,2}(?:GI_+)?(?:raise|abort|kill|tgkill|pthread_kill)/;
 const MAX_CYCLE_LENGTH = 32;
 
 export function isRuntimeModule(path: string): boolean {
@@ -31,6 +32,19 @@ export function isProgramFrame(frame: Frame): boolean {
 /** It aborted, perhaps to freeze in its signal handler afterwards. */
 export function hasAborted({ frames }: Thread): boolean {
   return frames.some((frame) => ABORTING.test(frame.function ?? ''));
+}
+
+/**
+ * A crash handler that raises the signal again, or freezes for a debugger, is the same for every crash: the cause is
+ * the code that it interrupted. A handler that itself faults, fails an assertion or waits for a lock is kept.
+ */
+export function withoutCrashHandler(frames: Frame[], hang: boolean): Frame[] {
+  const handler = frames.findIndex((frame) => frame.function === SIGNAL_HANDLER);
+  if (handler < 0 || handler === frames.length - 1) return frames;
+  const calls = (pattern: RegExp): boolean =>
+    frames.slice(0, handler).some((frame) => pattern.test(frame.function ?? ''));
+  const onlyReports = !calls(/assert_fail/) && (hang ? !calls(LOCKING) : calls(RAISING));
+  return onlyReports ? withoutCrashHandler(frames.slice(handler + 1), false) : frames;
 }
 
 /** The lower, the more a thread says about why its process hangs. */

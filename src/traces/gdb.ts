@@ -177,7 +177,8 @@ function renderFrame(frame: Frame, level: number): string {
 /** In gdb's own form, without values or the command line. Threads with the same stack are shown once. */
 export function renderBacktrace(crash: Crash): string {
   const copies = new Map<string, number>();
-  for (const { frames } of crash.threads) {
+  const tellingFirst = new Set([...(crash.hang ? blockedThreads(crash.threads) : []), ...crash.threads]);
+  for (const { frames } of tellingFirst) {
     const stack = frames.map(renderFrame).join('\n');
     copies.set(stack, (copies.get(stack) ?? 0) + 1);
   }

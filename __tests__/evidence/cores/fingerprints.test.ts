@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { triage } from '../../../src/triage/triage.js';
-import { compile, crash, dumpCore, NULL_READ } from '../../support/cores.js';
+import { compile, crash, dumpCore } from '../../support/cores.js';
 import { workspace } from '../../support/workspace.js';
 
 /** Crashes one program once for each list of arguments, and gives the failures in that order. */
@@ -45,6 +45,26 @@ it('tells two crashes of a stripped binary apart', async () => {
   });
   expect(failures[0].fingerprint).toBe(failures[2].fingerprint);
   expect(distinct(failures)).toBe(2);
+});
+
+it("looks past a crash handler and a project's own fatal()", async () => {
+  const source = `#include <signal.h>
+#include <stdlib.h>
+void report_crash(int number) { signal(number, SIG_DFL); raise(number); }
+void fatal(const char *why) { abort(); }
+int main(int argc, char **argv) {
+  struct sigaction action = { .sa_handler = report_crash, .sa_flags = SA_NODEFER };
+  sigaction(SIGSEGV, &action, 0);
+  if (*argv[1] == 'a') fatal("no ring");
+  if (*argv[1] == 'b')
+    abort();
+  return *(int *)0;
+}`;
+  expect((await crashes(source, [['a'], ['b'], ['c']])).map(({ message }) => message)).toEqual([
+    `Aborted at: if (*argv[1] == 'a') fatal("no ring");`,
+    "Aborted at: if (*argv[1] == 'b') abort();",
+    'Segmentation fault at: return *(int *)0;',
+  ]);
 });
 
 it("quotes the allocator's complaint", async () => {
@@ -105,9 +125,16 @@ int main(int argc, char **argv) {
 });
 
 it('is the same in an optimised build in another folder', async () => {
-  const source = NULL_READ.replace('return drain()', 'return drain() + 1')
-    .replace('ring_pop(0,', 'ring_pop(shared,')
-    .replace('int drain', 'struct ring *volatile shared;\nint drain');
+  const source = `#include <stdio.h>
+struct node { struct node *next; int size; } last, *volatile first = &last;
+static int total(struct node *node, int length) {
+  int sum = 0;
+  for (; length > 0; length--, node = node->next)
+    sum += node->size;
+  return sum;
+}
+static void report(int length) { printf("%d", total(first, length)); }
+int main(int argc, char **argv) { report(argc + 1); return 0; }`;
   const failures = [];
   for (const flags of [['-O0'], ['-O2']]) {
     const dir = workspace();

@@ -18,7 +18,7 @@ export function coreLimits(): { soft: string; hard: string } | null {
 function patternCause(pattern: string): string | null {
   if (pattern === '') return 'core_pattern is empty, which turns cores off.';
   if (pattern.startsWith('/')) {
-    return `core_pattern is "${pattern}": the process must be able to write in ${dirname(pattern)}.`;
+    return `core_pattern is "${pattern}": the process must be able to write in ${dirname(pattern)}, which a container needs mounted.`;
   }
   if (!/^[|@]/.test(pattern)) {
     return `core_pattern is "${pattern}", so a core goes to the process's working folder, which may be read-only or outside the workspace.`;

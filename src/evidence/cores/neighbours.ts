@@ -9,15 +9,26 @@ export interface JobTraits {
   binaries: BinaryIndex;
 }
 
-/** Whether another job on this machine dumped the core. In doubt it is ours, since ours blocks. */
-export function isNeighbours({ privateEnvironment, executable, libraries }: CoreFile, job: JobTraits): boolean {
+/** A core in doubt blocks like ours, but is not ours to delete. */
+export type Owner = 'this job' | 'in doubt' | 'another job';
+
+/** The kernel cuts a program's name to this in the names of cores. */
+const NAME_LENGTH = 15;
+
+/** Whose a core is that was found outside the workspace on a shared machine. */
+export function ownerOf({ privateEnvironment, executable, libraries }: CoreFile, job: JobTraits): Owner {
   const has = (text: string): boolean => privateEnvironment.includes(`\0${text}`);
   const markers = Object.entries(job.markers);
-  if (markers.some(([name, value]) => has(`${name}=${value}\0`))) return false;
-  if (markers.some(([name]) => has(`${name}=`))) return true;
+  if (markers.some(([name, value]) => has(`${name}=${value}\0`))) return 'this job';
+  if (markers.some(([name]) => has(`${name}=`))) return 'another job';
+  if ([executable, ...libraries].some((module) => module?.path.startsWith(job.dir + sep))) return 'this job';
   // A process that rewrites its title overwrites its environment, and sudo or systemd start it with another.
-  if (!executable || !has('PATH=')) return false;
+  if (!executable || !has('PATH=')) return 'in doubt';
   const isDaemon = basename(dirname(executable.path)) === 'sbin' || job.daemons.includes(basename(executable.path));
-  const usesOurCode = [executable, ...libraries].some(({ path }) => path.startsWith(job.dir + sep));
-  return !isDaemon && !usesOurCode && !job.binaries.inWorkspace(executable);
+  return isDaemon || job.binaries.inWorkspace(executable) ? 'in doubt' : 'another job';
+}
+
+/** All that can be told of a core that we may not open. */
+export function isNamedForDaemon(path: string, { daemons }: JobTraits): boolean {
+  return daemons.some((name) => basename(path).includes(name.slice(0, NAME_LENGTH)));
 }

@@ -5,9 +5,12 @@ import { createFailure, type Failure } from '../../model/failure.js';
 import type { EvidenceFile } from '../../model/findings.js';
 import { type GdbSession, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../traces/gdb.js';
 import { type CrashClues, describeCrash } from '../../traces/gdb-failure.js';
+import { readGdbClues } from './gdb-command.js';
+
+const MISMATCH = 'core file may not match specified executable file';
 
 /** Of one saved backtrace, or of what gdb prints for one core. */
-export const MAX_BACKTRACE_BYTES = 128 * 2 ** 20;
+export const MAX_BACKTRACE_BYTES = 64 * 2 ** 20;
 
 export function crashFailure(name: string, session: GdbSession, clues?: CrashClues): Failure {
   const { crash } = session;
@@ -46,6 +49,16 @@ export function readBacktrace(file: EvidenceFile): Failure[] {
     const session = parseGdbSession(piece);
     if (!session)
       return unreadableFailure(file.name, 'it holds no gdb frames. Save the output of "thread apply all bt".');
-    return crashFailure(file.name, session);
+    // gdb also warns of a mere difference in names, but then it can name every frame.
+    if (
+      piece.includes(MISMATCH) &&
+      session.crash.threads[0]?.frames.some((frame) => !frame.function && !frame.module)
+    ) {
+      return unreadableFailure(
+        file.name,
+        'gdb was given another binary than the one that crashed. Save it again with that one.',
+      );
+    }
+    return crashFailure(file.name, session, { abortMessage: readGdbClues(piece).abortMessage });
   });
 }

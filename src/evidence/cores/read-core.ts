@@ -10,7 +10,7 @@ import { type CoreFile, inspectCore } from './core-file.js';
 import type { Module } from './core-modules.js';
 import { dumpTime, timeInName } from './dump-time.js';
 import { GDB_TIMEOUT_MS, gdbArguments, gdbEnvironment, readGdbClues } from './gdb-command.js';
-import { isNeighbours, type JobTraits } from './neighbours.js';
+import { isNamedForDaemon, type JobTraits, ownerOf } from './neighbours.js';
 import type { CoreOptions } from './options.js';
 import { ForbiddenCore, MAX_CORE_BYTES, NotACore, plainCore, UnreadableCore } from './plain-core.js';
 import { MAX_BACKTRACE_BYTES, unreadableFailure } from './read-backtrace.js';
@@ -67,13 +67,23 @@ async function runGdb(command: readonly string[], scratch: string, context: Core
   return stdout;
 }
 
+function remove(core: FoundCore): string[] {
+  try {
+    rmSync(core.path, { force: true });
+    return [];
+  } catch (error) {
+    return [`${core.name}: cannot be deleted (${messageOf(error)}).`];
+  }
+}
+
 async function symbolise(file: FoundCore, scratch: () => string, context: CoreContext): Promise<Reading> {
   const { options, job, statementAt } = context;
   const { sudo = false, maxCoreBytes: maxBytes = MAX_CORE_BYTES, debuginfod = false } = options;
   const signal = AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(context.deadline - Date.now())), 2 ** 31 - 1));
   const plain = await plainCore(file.path, { scratch, sudo, maxBytes, signal });
   const core = inspectCore(plain.path);
-  if (core && file.foreign && isNeighbours(core, job)) {
+  const owner = core && file.foreign ? ownerOf(core, job) : 'this job';
+  if (owner === 'another job') {
     return { failures: [], warnings: [`${file.name}: this core seems to be another job's, so it was not read.`] };
   }
   checkWhole(core);
@@ -104,6 +114,7 @@ async function symbolise(file: FoundCore, scratch: () => string, context: CoreCo
     gdbOutput,
     statementAt,
   });
+  if (options.deleteCores && owner === 'this job') warnings.push(...remove(file));
   return { failures: [failure], warnings };
 }
 
@@ -123,7 +134,7 @@ export async function readCore(file: FoundCore, context: CoreContext): Promise<R
   } catch (error) {
     // Only its name suggested a core.
     if (error instanceof NotACore && !file.named) return { failures: [], warnings: [] };
-    if (error instanceof ForbiddenCore && file.foreign) {
+    if (error instanceof ForbiddenCore && file.foreign && !isNamedForDaemon(file.path, context.job)) {
       return { failures: [], warnings: [`${file.name}: taken for another job's core, since ${error.message}`] };
     }
     return { failures: [unreadableFailure(file.name, reasonFor(error, context))], warnings: [] };

@@ -1,6 +1,4 @@
-import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { messageOf } from '../../model/errors.js';
 import type { Findings } from '../../model/findings.js';
 import { count } from '../../model/text.js';
 import { BinaryIndex } from './binary-index.js';
@@ -25,15 +23,6 @@ function unlikeFirst(cores: readonly FoundCore[]): FoundCore[] {
   return turns.sort((a, b) => a.turn - b.turn).map(({ core }) => core);
 }
 
-function remove(core: FoundCore): string[] {
-  try {
-    rmSync(core.path, { force: true });
-    return [];
-  } catch (error) {
-    return [`${core.name}: cannot be deleted (${messageOf(error)}).`];
-  }
-}
-
 /** Runs one gdb for each core, as many at once as there are processors. The results keep the order of `cores`. */
 export async function readMany(cores: readonly FoundCore[], request: CoreRequest): Promise<Findings> {
   const { dir, daemons = [], options = {}, log } = request;
@@ -56,7 +45,6 @@ export async function readMany(cores: readonly FoundCore[], request: CoreRequest
       Date.now() < context.deadline
         ? await readCore(core, context)
         : { failures: [unreadableFailure(core.name, context.outOfTime)], warnings: [] };
-    if (options.deleteCores && reading.failures[0]?.crash) reading.warnings.push(...remove(core));
     readings.set(core, reading);
   });
   log.progress(null);

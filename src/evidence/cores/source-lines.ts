@@ -4,6 +4,7 @@ import { baseName } from '../../model/text.js';
 import { withFile } from './random-access.js';
 
 const SOURCE_FILE = /\.(?:[chsmyl]|cc|hh|[chi]pp|[ch]xx|c\+\+|inl|inc|tcc|cu|rs|go|zig|f\d{0,2}|d|ad[bs]|swift|pyx)$/i;
+const BARE_ABORT = /^(?:std::)?(?:abort|__builtin_trap) ?\(\);/;
 const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
 function sharedComponents(a: string, b: string): number {
@@ -34,6 +35,9 @@ export function sourceLineReader(workspaceFiles: () => readonly string[]): (fram
   return ({ file, line }) => {
     if (!file || !line || !SOURCE_FILE.test(file)) return null;
     if (!read.has(file)) read.set(file, linesOf(file));
-    return read.get(file)?.[line - 1]?.trim() || null;
+    const lines = read.get(file) ?? [];
+    const statement = lines[line - 1]?.trim() || null;
+    // The line before tells one `abort();` of a function from the next.
+    return statement && BARE_ABORT.test(statement) ? `${lines[line - 2]?.trim() ?? ''} ${statement}`.trim() : statement;
   };
 }
