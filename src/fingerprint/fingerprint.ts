@@ -22,11 +22,16 @@ export function origin({ places }: Traits): Place[] {
 }
 
 /** Whether the traits say too little of the cause to mean the same thing in another test. */
-export function boundToTest({ kind, type, places, ownWords, statement }: Traits): boolean {
+export function boundToTest(traits: Traits): boolean {
+  const { kind, type, places, ownWords, statement } = traits;
   const [innermost] = places;
   if (kind === 'timeout') return true;
   if (!innermost) return kind === 'assertion' || !type || ownWords.length < TELLING_WORDS;
-  if (kind === 'assertion') return innermost.inTest || (ownWords.length === 0 && !statement);
+  if (kind === 'assertion') {
+    // A helper of the tests may live anywhere, but it is seldom several calls away from them.
+    const deep = origin(traits).filter((place) => !place.guard).length === CALLERS_THAT_COUNT;
+    return !deep || (ownWords.length === 0 && !statement);
+  }
   if (kind === 'crash') return false;
   return innermost.inTest ? !innermost.name || ownWords.length === 0 : !type && ownWords.length === 0;
 }
@@ -43,10 +48,16 @@ export function lacksStatement(traits: Traits): boolean {
   return kind === 'timeout' ? places[0]?.inTest === true : ownWords.length === 0 || kind === 'crash';
 }
 
+function testKey({ test, places, ownWords }: Traits): string {
+  if (test) return `${test.suite}.${test.name}/${ownWords.length > 0 ? '' : test.subtest}`;
+  const outermost = places.findLast((place) => place.inTest);
+  return outermost ? placeKey(outermost) : '';
+}
+
 export function fingerprintOf(traits: Traits): string {
-  const { type, gist, codes, expected, statement, callStatement, test, binary } = traits;
+  const { type, gist, codes, expected, statement, callStatement, caller, binary } = traits;
   const places = origin(traits);
-  const bound = test && boundToTest(traits);
+  const bound = boundToTest(traits);
   const parts = [
     type,
     gist,
@@ -54,8 +65,8 @@ export function fingerprintOf(traits: Traits): string {
     expected,
     statement,
     places.length > 0 ? places.map(placeKey).join() : binary,
-    bound ? `${test.suite}.${test.name}/${traits.ownWords.length > 0 ? '' : test.subtest}` : '',
-    bound ? callStatement : '',
+    bound ? testKey(traits) : '',
+    bound || !caller?.inTest ? callStatement : '',
   ];
   return `${VERSION}:${createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 16)}`;
 }

@@ -71,7 +71,7 @@ export const INSTALLED_PACKAGE =
 
 /** Functions that only raise on behalf of their caller, so that they do not say where a failure is. */
 export const GUARD_FUNCTION =
-  /^_*(?:\w+_)?(?:[aA]ssert|[cC]heck|[vV]erify|[eE]nsure|[rR]equire|[tT]hrow|[rR]aise|[rR]eraise|[fF]atal|[pP]anic|[fF]ail|die|(?:create|new)\w*(?:Exception|Error))(?![a-z])/;
+  /^_*(?:\w+_)?(?:[aA]ssert|[cC]heck|[vV]erify|[eE]nsure|[rR]equire|[tT]hrow|[rR]aise|[rR]eraise|[fF]atal|[pP]anic|[fF]ail|[mM]ust|[eE]xpect|die|(?:create|new)\w*(?:Exception|Error))(?![a-z])/;
 
 export const TEST_FILE =
   /^(?:test[_-]|conftest\.py$|tests?\.\w+$|Test[A-Z])|(?:[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|TestCase|Spec|Suite|IT))\.\w+$/;

@@ -22,12 +22,12 @@ export interface Traits {
   expected: string;
   /** The failing statement's source, where the evidence prints it. */
   statement: string;
-  /** The same for the test's call to the helper that failed. */
+  /** The same for the call to the helper that failed. */
   callStatement: string;
   test: TestName | null;
   /** Innermost first. */
   places: Place[];
-  /** The test's own frame, if it is not the innermost. */
+  /** Where the innermost frame is a helper: the frame that called it. */
   caller: Place | null;
   /** The name of the binary that crashed. */
   binary: string;
@@ -82,9 +82,18 @@ function distinct(places: readonly Place[]): Place[] {
   });
 }
 
-function kindOf(failure: Failure, type: string, gist: string, wordless: boolean, inTest: boolean): Traits['kind'] {
+/** A helper fails on behalf of the statement that called it. */
+function callerOfHelper(places: readonly Place[], test: TestName | null): Place | null {
+  const [innermost] = places;
+  if (!innermost?.inTest && !innermost?.guard) return null;
+  const own = innermost.inTest ? places.find((place) => place.inTest && place.name === test?.name) : undefined;
+  const caller = own ?? places.find((place) => !place.guard);
+  return caller && caller !== innermost ? caller : null;
+}
+
+function kindOf(failure: Failure, type: string, gist: string, terse: boolean, inTest: boolean): Traits['kind'] {
   if (failure.crash && !inTest) return 'crash';
-  if (wordless && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
+  if (terse && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
   if (ASSERTION_TYPE.test(type) || (EMPTY_TYPE.test(type) && ASSERTION_MESSAGE.test(gist))) return 'assertion';
   return failure.crash ? 'crash' : 'error';
 }
@@ -105,10 +114,9 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const named = simpleType(
       (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
     );
-    const kind = kindOf(failure, named, gist, ownWords.length === 0, innermost?.inTest ?? false);
+    const kind = kindOf(failure, named, gist, ownWords.length <= 1, innermost?.inTest ?? false);
 
-    const own = innermost?.inTest ? places.find((place) => place.inTest && place.name === test?.name) : undefined;
-    const caller = own && own !== innermost ? own : null;
+    const caller = callerOfHelper(places, test);
     const printed = innermost ? printedStatement(trace, innermost.frame) : '';
     // A statement that raises a message of its own adds nothing to that message.
     const redundant = ownWords.length > 0 && /^(?:raise|throw)/.test(printed);

@@ -38,6 +38,7 @@ export function conflictBetween(a: Traits, b: Traits, sameTest: boolean): string
     return 'another status code';
   }
   if (sourcesConflict(a.statement, b.statement)) return 'another statement';
-  if (sameTest && sourcesConflict(a.callStatement, b.callStatement)) return 'another call to the helper';
+  if ((sameTest || !a.caller?.inTest || !a.test) && sourcesConflict(a.callStatement, b.callStatement))
+    return 'another call to the helper';
   return null;
 }
