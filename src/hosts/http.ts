@@ -23,6 +23,13 @@ export interface HttpRequest {
   proxyFor?: (url: string) => string;
 }
 
+/** As for curl and the CI agents, a domain in `no_proxy` also excepts its subdomains. */
+export function proxyFromEnvironment(url: string): string {
+  const { hostname } = new URL(url);
+  const domains = (process.env.no_proxy || process.env.NO_PROXY || '').toLowerCase().split(/[,\s]+/);
+  return domains.some((domain) => domain && hostname.endsWith(`.${domain}`)) ? '' : getProxyForUrl(url);
+}
+
 const proxyAgents = new Map<string, Agent>();
 
 async function agentFor(proxy: string): Promise<Agent | undefined> {
@@ -34,7 +41,7 @@ async function agentFor(proxy: string): Promise<Agent | undefined> {
 }
 
 async function sendOnce(url: URL, settings: HttpRequest): Promise<IncomingMessage> {
-  const { method, headers, body, silenceMs, proxyFor = getProxyForUrl } = settings;
+  const { method, headers, body, silenceMs, proxyFor = proxyFromEnvironment } = settings;
   const request = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;
   const agent = await agentFor(proxyFor(url.href));
   const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };

@@ -6,10 +6,11 @@ import { messageOf, ServiceError } from '../../model/errors.js';
 import { type Host, REPORT_ARTIFACT_PREFIX, REPORT_FILE } from '../../model/host.js';
 import type { Report } from '../../model/report.js';
 import { publishReport } from '../../publish/publish.js';
+import { onDefaultBranch } from '../../publish/sightings.js';
 import { headline } from '../../render/headline.js';
 import { renderTerminal } from '../../render/terminal.js';
 import type { OutputName } from './definitions.js';
-import { keepIssueIndexFresh } from './judge.js';
+import { keepIssueIndexFresh } from './issue-sources.js';
 import { publishSettings, type Step } from './step.js';
 
 /** A host shows ten warnings of a step, and publishing needs some of them. The rest are plain lines in the log. */
@@ -39,14 +40,22 @@ function setOutputs(report: Report, host: Host): void {
   for (const [name, value] of Object.entries(outputs)) host.setOutput(name, String(value));
 }
 
-async function store(report: Report, { inputs, host }: Step): Promise<void> {
+async function isForTheRecord({ run }: Report, { inputs, host }: Step): Promise<boolean> {
+  if (inputs.mode === 'collect') return true;
+  // The jobs' own reports are the record, so a merged one would count each failure twice.
+  if (inputs.mode === 'publish' || !inputs.uploadReport || inputs.dryRun) return false;
+  // History goes by the run that holds an artifact, and would take another run's pull request for this one's branch.
+  const foreign = inputs.runId ? inputs.runId !== host.run.id : (await host.upstream(null)) !== null;
+  return !foreign || (run !== null && onDefaultBranch(run));
+}
+
+async function store(report: Report, step: Step): Promise<void> {
+  const { inputs, host } = step;
   const folder = mkdtempSync(join(host.temp, 'dejafail-report-'));
   const json = JSON.stringify(report);
   writeFileSync(join(folder, REPORT_FILE), json);
   host.setOutput('report', join(folder, REPORT_FILE));
-  // The jobs' own reports are the record, so a merged one would count each failure twice.
-  const wanted = inputs.mode === 'collect' || (inputs.mode === 'triage' && inputs.uploadReport && !inputs.dryRun);
-  if (!wanted) return;
+  if (!(await isForTheRecord(report, step))) return;
   await host.artifacts.upload(artifactName(host, json), folder, { retentionDays: inputs.retentionDays });
 }
 

@@ -1,40 +1,13 @@
 import { resolve } from 'node:path';
-import type { IssueSource } from '../../model/issue-knowledge.js';
+import type { UpstreamRun } from '../../model/host.js';
 import type { Report } from '../../model/report.js';
 import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseVersions } from '../../triage/settings.js';
 import { triage } from '../../triage/triage.js';
-import type { RepositoryIssueSettings } from '../issue-index.js';
 import { coreSettingsFor } from '../setup.js';
 import { triageWithEarlierSteps } from './earlier-steps.js';
+import { issuesFor, trackedIssues } from './issue-sources.js';
 import { coreSettings, type Step } from './step.js';
-
-function issueSettings({ inputs, host, tracker }: Step): RepositoryIssueSettings {
-  return {
-    reader: tracker?.issues ?? null,
-    code: tracker?.code ?? null,
-    artifacts: host.artifacts,
-    run: host.run,
-    flakyLabel: inputs.flakyLabel,
-    temp: host.temp,
-    log: host.log,
-    upload: inputs.mode !== 'publish' && inputs.uploadReport && !inputs.dryRun,
-    requests: inputs.issueRequests,
-  };
-}
-
-/** The linking code is loaded only once something has failed. */
-function trackedIssues(step: Step): IssueSource {
-  return async (question) => (await import('../issue-index.js')).repositoryIssues(issueSettings(step))(question);
-}
-
-/** Only the default branch can store the index of issues, and it may be green for weeks. */
-export async function keepIssueIndexFresh(report: Report, step: Step): Promise<void> {
-  const settings = issueSettings(step);
-  const { branch, defaultBranch } = step.host.run;
-  if (report.failures.length > 0 || step.inputs.issues || !settings.upload || branch !== defaultBranch) return;
-  await (await import('../issue-index.js')).refreshIssueIndex(settings);
-}
 
 function optionsFromInputs(step: Step): TriageOptions & { dir: string } {
   const { inputs, host } = step;
@@ -48,7 +21,7 @@ function optionsFromInputs(step: Step): TriageOptions & { dir: string } {
     backtraces: given(inputs.backtraces),
     binaries: given(inputs.binaries),
     rules: inputs.rules,
-    issues: inputs.issues === 'none' ? undefined : inputs.issues ? resolve(dir, inputs.issues) : trackedIssues(step),
+    issues: issuesFor(step, dir),
     versions: parseVersions(inputs.testedVersion),
     versionCommand: inputs.versionCommand,
     facts: parseFacts(inputs.fact),
@@ -86,10 +59,25 @@ async function localEvidence({ inputs, host }: Step, dir: string): Promise<Parti
   return runInJob(host, inputs.run, { dir, timeoutMs: inputs.timeout, rules: inputs.rules, ...coreSettings(inputs) });
 }
 
-async function remoteEvidence({ inputs, host }: Step): Promise<Partial<TriageOptions>> {
+/** Evidence from another run is about that run's commit, whatever is checked out here. */
+function testedIn({ run: tested }: UpstreamRun, step: Step, dir: string): Partial<TriageOptions> {
+  const { host, tracker } = step;
+  const { commit, branch, event, pullRequest, fork } = tested;
+  const run = { ...host.run, commit, branch, event, pullRequest, fork };
+  return {
+    run,
+    issues: issuesFor(step, dir, run),
+    ancestry: async (fix) => (commit && tracker ? tracker.code.contains(commit, fix).catch(() => null) : null),
+  };
+}
+
+async function remoteEvidence(step: Step, dir: string): Promise<Partial<TriageOptions>> {
+  const { inputs, host } = step;
   const { fetchEvidence } = await import('../fetch-evidence.js');
-  const runId = inputs.runId ?? (await host.upstream(null))?.run.id;
-  return fetchEvidence(host, { artifacts: inputs.artifacts, jobLogs: inputs.jobLogs, runId });
+  const upstream = inputs.runId === host.run.id ? null : await host.upstream(inputs.runId ?? null);
+  const runId = inputs.runId ?? upstream?.run.id;
+  const fetched = await fetchEvidence(host, { artifacts: inputs.artifacts, jobLogs: inputs.jobLogs, runId });
+  return { ...fetched, ...(upstream && testedIn(upstream, step, dir)) };
 }
 
 /** The report of this job's own evidence, after running its command if it has one. */
@@ -97,7 +85,8 @@ export async function judgeJob(step: Step): Promise<Report> {
   const { inputs, host } = step;
   const given = optionsFromInputs(step);
   const local = including(given, await localEvidence(step, given.dir));
-  if (inputs.artifacts.length + inputs.jobLogs.length > 0) return triage(including(local, await remoteEvidence(step)));
+  if (inputs.artifacts.length + inputs.jobLogs.length > 0)
+    return triage(including(local, await remoteEvidence(step, given.dir)));
   return inputs.run ? triage(local) : triageWithEarlierSteps(local, host);
 }
 
@@ -105,7 +94,8 @@ export async function judgeJob(step: Step): Promise<Report> {
 export async function judgeRun(step: Step): Promise<Report> {
   const { inputs, host, tracker } = step;
   const { collectedReport } = await import('../collected.js');
-  return collectedReport(host, tracker, {
+  const workspace = resolve(host.workspace, inputs.directory ?? '.');
+  return collectedReport({ ...host, workspace }, tracker, {
     runId: inputs.runId ?? null,
     rules: inputs.rules,
     failOn: inputs.failOn,

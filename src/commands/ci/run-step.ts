@@ -40,7 +40,11 @@ async function withAdvice(report: Report, { inputs, host }: Step): Promise<Repor
 /** Null in the modes that judge nothing. */
 async function perform(step: Step): Promise<Report | null> {
   const { inputs, host, tracker } = step;
-  if (inputs.problems.length > 0) throw new UsageError(inputs.problems.join('\n'));
+  if (inputs.problems.length > 0) {
+    throw new UsageError(
+      [...inputs.problems, ...(inputs.run ? ['The command in `run` was not started.'] : [])].join(' '),
+    );
+  }
   switch (inputs.mode) {
     case 'setup': {
       const { setUpCores } = await import('../setup.js');

@@ -58,7 +58,8 @@ export function createActionsHost({ env, payload, run, output, fetchRun, ...part
 
     finish(report) {
       if (report.ok) return;
-      output.error(`Dejafail: ${headline(report)}. The step's summary says what blocks.`);
+      const gap = report.incomplete.find(({ blocking }) => blocking);
+      output.error(`Dejafail: ${headline(report)}. ${gap?.reason ?? "The job's summary has the details."}`);
       process.exitCode = core.ExitCode.Failure;
     },
   };

@@ -20,6 +20,7 @@ export interface RunnerLog extends Pick<Host, 'annotate' | 'guardOutput'> {
 /** The only way to standard output: whatever the text holds, the runner finds no command in it but ours. */
 export function createRunnerLog(redact: (text: string) => string): RunnerLog {
   const safe = (text: string): string => inertText(redact(text));
+  const warnedOf = new Set<string>();
   let resumeToken: string | null = null;
   let lastProgress = Date.now();
 
@@ -37,10 +38,18 @@ export function createRunnerLog(redact: (text: string) => string): RunnerLog {
     if (resumeToken) stopCommands();
   }
 
+  /** One missing permission fails many requests, and should take one of the ten places. */
+  function warning(message: string): void {
+    const subject = /lacks `[^`]+`/.exec(message)?.[0] ?? message;
+    if (warnedOf.has(subject)) core.info(safe(message));
+    else issue('warning', message);
+    warnedOf.add(subject);
+  }
+
   return {
     log: {
       info: (message) => core.info(safe(message)),
-      warning: (message) => issue('warning', message),
+      warning,
       progress(message) {
         if (!message || Date.now() - lastProgress < PROGRESS_EVERY_MS) return;
         lastProgress = Date.now();

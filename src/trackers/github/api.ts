@@ -74,7 +74,7 @@ export function createApi(settings: GitHubSettings): GitHubApi {
       failuresInARow = 0;
       return result;
     } catch (cause) {
-      const error = toServiceError(cause, purpose, settings.readOnlyBecause);
+      const error = toServiceError(cause, purpose, settings);
       failuresInARow = error.kind === 'unavailable' ? failuresInARow + 1 : 0;
       throw error;
     }

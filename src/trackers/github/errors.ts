@@ -1,5 +1,6 @@
 import { messageOf, ServiceError } from '../../model/errors.js';
 import { clip } from '../../model/text.js';
+import type { GitHubSettings } from './settings.js';
 
 /** What a request is for, and what the token needs for it. */
 export interface Purpose {
@@ -30,7 +31,12 @@ export async function unlessMissing<Result>(request: Promise<Result>): Promise<R
   }
 }
 
-export function toServiceError(error: unknown, { what, permission }: Purpose, readOnlyBecause?: string): ServiceError {
+function howToGrant(permission: string, { token, readOnlyBecause }: GitHubSettings): string {
+  if (readOnlyBecause && permission.endsWith('write')) return `, because ${readOnlyBecause}`;
+  return token.startsWith('ghs_') ? ". Add it under the job's `permissions:`" : ". Add it to the token's permissions";
+}
+
+export function toServiceError(error: unknown, { what, permission }: Purpose, settings: GitHubSettings): ServiceError {
   if (error instanceof ServiceError) return error;
   const status = statusOf(error);
   const detail = clip(messageOf(error), MAX_DETAIL)
@@ -44,11 +50,9 @@ export function toServiceError(error: unknown, { what, permission }: Purpose, re
   }
   if (status === 401) return failed('GitHub does not accept the token. Check that it has not expired', 'permission');
   if (status === 403 && /not accessible|must authenticate|must have|permission/i.test(detail)) {
-    if (readOnlyBecause && permission.endsWith('write')) {
-      return failed(`the token lacks \`${permission}\`, because ${readOnlyBecause}`, 'permission');
-    }
-    return failed(`the token lacks \`${permission}\`. Add it under the job's \`permissions:\``, 'permission');
+    return failed(`the token lacks \`${permission}\`${howToGrant(permission, settings)}`, 'permission');
   }
+  if (status === 407) return failed('the proxy wants credentials. Put them in `https_proxy`', 'rejected');
   if (status === 404 || status === 410) {
     return failed(`it is gone, or hidden from a token without \`${permission}\` (${detail})`, 'not-found');
   }
