@@ -8,7 +8,7 @@ export interface Pattern {
   source: string;
   regex?: true;
   ignoreCase?: true;
-  /** For a log pattern: every matching line holds one of these, in lower case. Absent if nothing is certain. */
+  /** For a log or error pattern: every matching line holds one of these, in lower case. Absent if nothing is certain. */
   needles?: string[];
   /** The captured values that it names. */
   uses?: string[];

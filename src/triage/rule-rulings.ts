@@ -1,5 +1,6 @@
 import type { IdentifiedFailure } from '../model/failure.js';
 import type { Related, Ruling } from '../model/verdict.js';
+import { createErrorGate } from '../rules/match/error-gate.js';
 import { evaluate } from '../rules/match/evaluate.js';
 import { type Finding, TIE } from '../rules/match/finding.js';
 import type { Rule } from '../rules/rule.js';
@@ -46,6 +47,7 @@ class Judge {
   readonly outcomes = new Map<IdentifiedFailure, RuleOutcome>();
   readonly ruleOf = new Map<IdentifiedFailure, Rule>();
   readonly placer: FixPlacer;
+  private readonly rulesFor: (failure: IdentifiedFailure) => readonly Rule[];
   private readonly indexOf: Map<IdentifiedFailure, number>;
 
   constructor(
@@ -53,6 +55,7 @@ class Judge {
     private readonly context: RuleContext,
   ) {
     this.placer = new FixPlacer(context);
+    this.rulesFor = createErrorGate(context.ruleSet.rules);
     this.indexOf = new Map(failures.map((failure, index) => [failure, index]));
   }
 
@@ -60,7 +63,8 @@ class Judge {
     const outcome = noOutcome();
     this.outcomes.set(failure, outcome);
     if (failure.unreadable) return;
-    for (const rule of this.context.ruleSet.rules) {
+    // A rule that matched an earlier crash may explain the failure without matching it.
+    for (const rule of reach.antecedents.length > 0 ? this.context.ruleSet.rules : this.rulesFor(failure)) {
       const scope = reach.scopeFor(rule);
       const finding = evaluate(rule.match, scope);
       const standing = finding.truth === true ? standingOf(rule, finding, failure) : null;

@@ -31,11 +31,16 @@ it('marks every condition, also those after a miss', async () => {
 
 it('finds the nearest rule by itself, and shows no secret or value', async () => {
   const { stdout } = await explain();
-  expect(stdout).toMatch(/rule null-job: does not match.*signal is SIGABRT\n +\(it is SIGSEGV\).*held +frames are drop_job/s);
+  expect(stdout).toMatch(
+    /rule null-job: does not match.*signal is SIGABRT\n +\(it is SIGSEGV\).*held +frames are drop_job/s,
+  );
   expect(stdout).not.toMatch(/hunter2|private-value/);
 });
 
 it('lists what there is when the rule or failure is not', async () => {
-  expect(await explain('--rule', 'leas')).toMatchObject({ code: 2, stderr: expect.stringContaining('lease, null-job') });
+  expect(await explain('--rule', 'leas')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('lease, null-job'),
+  });
   expect(await explain('--failure', 'zzz')).toMatchObject({ code: 2, stderr: expect.stringContaining('test_expire') });
 });

@@ -15,14 +15,19 @@ const raised = (name, exception, line) => ({
 });
 
 it('gives a rule that matches the failure and its next occurrence, and no other', async () => {
-  const first = workspace({ 'junit.xml': junit([raised('a', 'NoSuchJob: job 7', 10), raised('b', 'NoSuchJob: job 8', 10)]) });
+  const first = workspace({
+    'junit.xml': junit([raised('a', 'NoSuchJob: job 7', 10), raised('b', 'NoSuchJob: job 8', 10)]),
+  });
   const { stdout } = await dejafail(['rules', 'suggest'], { cwd: first });
   expect(stdout).toBe((await triageDir(first)).report.failures[0].suggestedRule);
 
   const cases = [raised('c', 'NoSuchJob: job 91', 25), raised('a', 'ValueError: bad size', 25)];
   const next = workspace({ 'junit.xml': junit(cases), '.github/dejafail.yml': stdout.replace('# flaky', 'flaky') });
   const { report } = await triageDir(next);
-  expect(Object.fromEntries(report.failures.map((f) => [f.test, f.verdict]))).toEqual({ 'suite.c': 'flaky', 'suite.a': 'new' });
+  expect(Object.fromEntries(report.failures.map((f) => [f.test, f.verdict]))).toEqual({
+    'suite.c': 'flaky',
+    'suite.a': 'new',
+  });
   expect((await dejafail(['rules', 'suggest'], { cwd: next })).stdout.match(/- id:/g)).toHaveLength(1);
 });
 
@@ -38,9 +43,14 @@ it('offers to ignore a real core when every test passed', async () => {
 });
 
 it('writes YAML that loads and matches, whatever text the failure holds', async () => {
-  const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('true', 'null', '1e3', '*a', "'", '#', '“a”', 'a: b\n- c'));
+  const text = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom('true', 'null', '1e3', '*a', "'", '#', '“a”', 'a: b\n- c'),
+  );
   const matches = async (signature, name, crashed) => {
-    const failure = crashed ? aCore({ threads: [[name]] }, { signature }) : aFailure({ signature, type: name, frames: [aFrame(name)] });
+    const failure = crashed
+      ? aCore({ threads: [[name]] }, { signature })
+      : aFailure({ signature, type: name, frames: [aFrame(name)] });
     const [{ ruling }] = await judge(suggestRule(failure, EMPTY_CONFIG, { allTestsPassed: crashed }), [failure]);
     return ruling !== null;
   };

@@ -6,8 +6,8 @@ const LINE_CHARS = 2000;
 const CHILD_LINES = 15;
 
 /** Source and frames are indented. These are the indented lines that still state an error. */
-const STATING_LINE =
-  /^(?:[^\s>]|[ \t]{1,40}(?:[\w./-]{1,200}\.go:\d+: |---> |\[cause\]: |\d+: |Caused by: |Error: |[\w.$:]{1,200}(?:Error|Exception)(?: \[\w+\])?: )).*/gm;
+const INDENTED_ERROR =
+  /^(?:[\w./-]{1,200}\.go:\d+: |---> |\[cause\]: |\d+: |Caused by: |[\w.$:]{0,200}(?:Error|Exception)(?: \[\w+\])?: )/;
 /** pytest's arguments and locals, the sides of a diff, headings, comments, and source quoted by a compiler or `set -x`. */
 const QUOTATION =
   /^(?:E\s+)?(?:\w+ += |[-+?] |[-=_]{3} |_{4}|# |\/\/ |\d+ +\||Expected\b[\w ]{0,20}:|Regex(?: pattern)?:)/;
@@ -32,7 +32,12 @@ function stated(whole: string): string {
 }
 
 function statingLines(text: string): string[] {
-  return ends(text).match(STATING_LINE) ?? [];
+  return ends(text)
+    .split('\n')
+    .filter((line) => {
+      if (line[0] !== ' ' && line[0] !== '\t') return line !== '' && line[0] !== '>';
+      return line.includes(': ') && INDENTED_ERROR.test(line.trimStart());
+    });
 }
 
 /** In a log, pytest goes on with what the test printed. */

@@ -2,7 +2,7 @@ import type { Failure } from '../../model/failure.js';
 import { isName, isQualifiedName } from '../names.js';
 import { bind, excerpt, search, TOO_SLOW, tooSlow } from '../patterns.js';
 import type { FailureCondition, Pattern, TextField } from '../rule.js';
-import { candidateErrorText, errorText } from './error-lines.js';
+import { errorText } from './error-lines.js';
 import { type Finding, NO, proven, TIE, unknown, YES } from './finding.js';
 import { frameProof, framesInOrder } from './frames.js';
 import type { Part, Scope } from './scope.js';
@@ -14,19 +14,15 @@ const PARTS_OF: Record<TextField, Part[]> = {
   error: ['message', 'trace', 'output'],
 };
 
-const errorTexts = new WeakMap<Failure, { candidates: string; exact?: string }>();
+const errorTexts = new WeakMap<Failure, string>();
 
-/** With a `pattern`, it may give less than the whole text where the pattern cannot match. */
-export function textOf(failure: Failure, field: TextField, pattern?: Pattern): string {
+export function textOf(failure: Failure, field: TextField): string {
   const { type, message } = failure;
   if (field === 'message') return type && !message.includes(type) ? `${message}\n${type}: ${message}` : message;
   if (field !== 'error') return failure[field];
-  const texts = errorTexts.get(failure) ?? { candidates: candidateErrorText(failure) };
-  errorTexts.set(failure, texts);
-  const anchored = pattern?.regex && /\$|(?<!\[)\^/.test(pattern.source);
-  if (pattern && !anchored && search(pattern, texts.candidates) === -1) return '';
-  texts.exact ??= errorText(failure);
-  return texts.exact;
+  const text = errorTexts.get(failure) ?? errorText(failure);
+  errorTexts.set(failure, text);
+  return text;
 }
 
 /** False, unless one of `parts` was not kept whole. */
@@ -44,7 +40,7 @@ export function tieOf(field: TextField): Finding['tie'] {
 }
 
 function matchText(field: TextField, pattern: Pattern, scope: Scope): Finding {
-  const text = textOf(scope.failure, field, pattern);
+  const text = textOf(scope.failure, field);
   const index = search(pattern, text);
   if (index === TOO_SLOW) return unknown(tooSlow(pattern));
   if (index < 0) return notFoundInText(scope, field);

@@ -1,5 +1,5 @@
 import type { Condition, LogChoice, Name, Pattern, TextField } from '../rule.js';
-import { compileLogPattern, compileName, compilePattern, groupsOf, type Surroundings } from './compile-pattern.js';
+import { compileLinePattern, compileName, compilePattern, groupsOf, type Surroundings } from './compile-pattern.js';
 import type {
   WrittenCaptures,
   WrittenCondition,
@@ -79,7 +79,7 @@ function compileLogChoice(
 
 function compileLog(log: WrittenLog, place: Place, around: Surroundings): Condition {
   const logs = compileLogChoice(log.name, log.optional, place.at('name'), around);
-  const line = (written: WrittenPattern, at: Place): Pattern => compileLogPattern(written, at, around);
+  const line = (written: WrittenPattern, at: Place): Pattern => compileLinePattern(written, at, around);
   const has = (written: WrittenPattern, at: Place): Condition => ({ kind: 'line', logs, pattern: line(written, at) });
   const parts = place.at('has').each(log.has, has);
   for (const of of place.at('lacks').each(log.lacks, has)) parts.push({ kind: 'not', of });
@@ -113,7 +113,7 @@ function compileCaptures(
     typeof written.from === 'string'
       ? written.from
       : compileLogChoice(written.from.log, written.from.optional, place.at('from', 'log'), around);
-  const capture = (typeof from === 'string' ? compilePattern : compileLogPattern)(regex, place.at('capture'), around);
+  const capture = (typeof from === 'string' ? compilePattern : compileLinePattern)(regex, place.at('capture'), around);
   const groups = groupsOf(capture, around);
   if (!capture.regex || !/\(\?P?<\w/.test(capture.source)) {
     place.at('capture').error('it captures nothing: name a group of the regular expression, as in job (?<job>\\d+)');
@@ -136,7 +136,8 @@ export function compileCondition(written: WrittenCondition, place: Place, around
     parts.push({ kind: 'fact', key, names: namesOf(value, place.at('fact', key), around) });
   }
   for (const field of TEXT_FIELDS) {
-    const patterns = place.at(field).each(written[field], (item, at) => compilePattern(item, at, around));
+    const compile = field === 'error' ? compileLinePattern : compilePattern;
+    const patterns = place.at(field).each(written[field], (item, at) => compile(item, at, around));
     for (const pattern of patterns) parts.push({ kind: 'text', field, pattern });
   }
   if (written.frames) parts.push({ kind: 'stack', names: namesOf(written.frames, place.at('frames'), around) });

@@ -97,10 +97,10 @@ function loosen({ source, regex }: Pattern, { captured }: Surroundings): string 
     .join('');
 }
 
-/** Adds what lets the pass over the logs skip the lines that cannot match. */
-export function compileLogPattern(written: WrittenPattern, place: Place, around: Surroundings): Pattern {
+/** For a pattern on one line, of a log or an error. Adds what lets the lines that cannot match be skipped. */
+export function compileLinePattern(written: WrittenPattern, place: Place, around: Surroundings): Pattern {
   const pattern = readPattern(written, place);
-  if (pattern.source.includes('\n')) place.error('a log pattern matches one line: use "in-order" for several');
+  if (pattern.source.includes('\n')) place.error('this pattern matches within one line: give several as a list');
   const tree = study(pattern, place, around);
   const plain = pattern.uses ? pattern.source.replace(PLACEHOLDER, STAND_IN) : pattern.source;
   const needles = tree ? needlesOfRegex(tree) : needlesOfText(plain);
