@@ -50,7 +50,7 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
     options,
   );
 
-  const sources = openSources(dir, evidence.tree, evidence.checkouts);
+  const sources = openSources(dir, evidence, stepFailure ? [...failures, stepFailure] : failures);
   const identityOf = createIdentifier(ruleSet.config, sources.linesOf);
   const identify = (failure: Failure): IdentifiedFailure => ({ ...failure, ...identityOf(failure) });
   // A test that passed on retry did not fail the step, so something else did.
