@@ -27,6 +27,8 @@ export function gdbArguments(target: readonly string[], settings: readonly strin
     `printf "\\n${CLUE} stack %lu\\n", $sp`,
     // glibc keeps its last words, a failed assertion or a corrupted heap, behind a four-byte length.
     `printf "\\n${CLUE} abort %s\\n", *(char **) &__abort_msg + 4`,
+    // Where there are none, that command fails half way through its line.
+    'echo \\n',
   ];
   return [
     '-nx',
