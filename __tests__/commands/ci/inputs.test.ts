@@ -41,5 +41,7 @@ test('every flag of `dejafail triage` that makes sense in a job is an input', as
   const { stdout } = await dejafail(['triage', '--help']);
   const flags = [...stdout.matchAll(/^ {2}(?:-\w, )?--(?:no-)?([\w-]+)/gm)].map(([, name]) => name);
   expect(flags).toContain('tested-version');
-  expect(flags.filter((name) => !(name in INPUTS))).toEqual(['since', 'json', 'help']);
+  // A job knows when it began and where its cores go.
+  const onlyForTheCli = ['since', 'system-cores', 'json', 'help'];
+  expect(flags.filter((name) => !(name in INPUTS) && !onlyForTheCli.includes(name))).toEqual([]);
 });

@@ -5,6 +5,7 @@ import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseVersions } from '../../triage/settings.js';
 import { triage } from '../../triage/triage.js';
 import { coreSettingsFor } from '../setup.js';
+import { checkoutAncestry, runAncestry } from './ancestry.js';
 import { triageWithEarlierSteps } from './earlier-steps.js';
 import { issuesFor, trackedIssues } from './issue-sources.js';
 import { coreSettings, type Step } from './step.js';
@@ -29,6 +30,7 @@ function optionsFromInputs(step: Step): TriageOptions & { dir: string } {
     repeatsAreRetries: inputs.repeatsAreRetries,
     retryWaives: inputs.retryWaives,
     failOn: inputs.failOn,
+    ancestry: checkoutAncestry(step, dir),
     run: host.run,
     secrets: host.secrets,
     redact: inputs.redact,
@@ -61,14 +63,9 @@ async function localEvidence({ inputs, host }: Step, dir: string): Promise<Parti
 
 /** Evidence from another run is about that run's commit, whatever is checked out here. */
 function testedIn({ run: tested }: UpstreamRun, step: Step, dir: string): Partial<TriageOptions> {
-  const { host, tracker } = step;
   const { commit, branch, event, pullRequest, fork } = tested;
-  const run = { ...host.run, commit, branch, event, pullRequest, fork };
-  return {
-    run,
-    issues: issuesFor(step, dir, run),
-    ancestry: async (fix) => (commit && tracker ? tracker.code.contains(commit, fix).catch(() => null) : null),
-  };
+  const run = { ...step.host.run, commit, branch, event, pullRequest, fork };
+  return { run, issues: issuesFor(step, dir, run), ancestry: runAncestry(step, run) };
 }
 
 async function remoteEvidence(step: Step, dir: string): Promise<Partial<TriageOptions>> {

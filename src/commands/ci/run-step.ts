@@ -53,8 +53,14 @@ async function perform(step: Step): Promise<Report | null> {
     }
     case 'history': {
       const { historyStep } = await import('../history/step.js');
-      const { historyMaxReports: maxReports, dryRun, flakyLabel } = inputs;
-      await historyStep(host, tracker, { maxReports, dryRun, flakyLabel, publish: publishSettings(inputs) });
+      const { historyMaxReports: maxReports, dryRun, flakyLabel, apiTimeout } = inputs;
+      await historyStep(host, tracker, {
+        maxReports,
+        dryRun,
+        flakyLabel,
+        apiTimeout,
+        publish: publishSettings(inputs),
+      });
       return null;
     }
     case 'publish':
