@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { checkoutAncestry } from '../../../src/commands/ci/ancestry.js';
 import { createGitHubTracker } from '../../../src/trackers/github/tracker.js';
 import { startFakeGitHub } from '../../support/fake-github/index.js';
+import { commitAll } from '../../support/git.js';
 import { aRun } from '../../support/report.js';
 import { workspace } from '../../support/workspace.js';
 
@@ -20,11 +20,7 @@ async function setUp() {
 test("a checkout without the history is judged by its own commit, not the run's", async () => {
   const { hub, hasFix } = await setUp();
   const dir = workspace();
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=m', '-c', 'user.email=m@example.com', ...args], { cwd: dir });
-  git('init', '-q');
-  git('commit', '-q', '--allow-empty', '-m', 'A release branch');
-  const head = git('rev-parse', 'HEAD').toString().trim();
+  const head = commitAll(dir);
   hub.addCommit(head, { parents: [WITHOUT_FIX] });
   expect(await hasFix(dir, { commit: WITH_FIX })).toBe(false);
   hub.addCommit(head, { parents: [WITHOUT_FIX, WITH_FIX] });
