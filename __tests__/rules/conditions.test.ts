@@ -165,7 +165,7 @@ describe('logs', () => {
     const { regex } = fc.letrec((tie) => ({
       regex: fc.oneof(
         { maxDepth: 3 },
-        fc.constantFrom('a', 'B', 'ab', 'é', '\\.', '.', '[ab]', '\\b', 'a?', 'B*'),
+        fc.constantFrom('a', 'B', 'ab', 'aBab', 'é', '\\.', '.', '[ab]', '\\b', 'a?', 'B*'),
         fc.tuple(tie('regex'), tie('regex')).map(([left, right]) => left + right),
         fc.tuple(tie('regex'), tie('regex')).map(([left, right]) => `(?:${left}|${right})`),
         fc
@@ -173,7 +173,7 @@ describe('logs', () => {
           .map(([inner, form]) => form.replace('%', inner)),
       ),
     }));
-    const line = fc.string({ unit: fc.constantFrom(...'aAbBéÉ. '), maxLength: 8 });
+    const line = fc.string({ unit: fc.constantFrom(...'aAbBéÉ. ', 'abAB', 'aBab'), maxLength: 8 });
     const agrees = async (source, text, ignoreCase) =>
       (await inLog({ has: { regex: source, 'ignore-case': ignoreCase } }, text)) ===
       new RegExp(source, ignoreCase ? 'i' : '').test(text);

@@ -80,7 +80,7 @@ describe('a file as people save it', () => {
     ['a byte order mark and CRLF', Buffer.from(`\ufeff${TYPICAL.replaceAll('\n', '\r\n')}`)],
     ['UTF-16', Buffer.from(`\ufeff${TYPICAL}`, 'utf16le')],
     ['Latin-1', Buffer.from(TYPICAL, 'latin1')],
-    ['no-break spaces as indentation', TYPICAL.replace(/^ +/gm, (indent) => '\u00a0'.repeat(indent.length))],
+    ['no-break spaces', TYPICAL.replaceAll(' ', '\u00a0')],
     ['document markers', `---\n${TYPICAL}...\n`],
   ])('%s', async (_, content) => {
     const { rules } = await loadRules(['r.yml'], workspace({ 'r.yml': content }));

@@ -52,7 +52,8 @@ export function collectLogEvidence(ruleSet: Pick<RuleSet, 'rules'>): LogEvidence
   function offer(probe: Probe, hits: Hits, { text, number }: LogLine): boolean {
     const { filter, keep } = probe;
     const index = filter ? search(filter, text) : 0;
-    if (index === -1) return true;
+    // A very long line comes in pieces that overlap, and must not seem to repeat itself.
+    if (index === -1 || hits.lines.at(-1)?.number === number) return true;
     const kept = linesKept.get(probe) ?? 0;
     const full = keep !== 'first' && (kept >= LINES_PER_PATTERN || bytesKept >= KEPT_BYTES);
     if (index === TOO_SLOW || full) {
@@ -77,7 +78,7 @@ export function collectLogEvidence(ruleSet: Pick<RuleSet, 'rules'>): LogEvidence
       hits: new Map([...open].map((probe) => [probe, { lines: [] }])),
     };
     logs.push(log);
-    let candidates: ((line: string) => Iterable<Probe>) | undefined;
+    let candidates: ((line: string) => readonly Probe[]) | undefined;
     const everyLine = [...open].some(({ needles }) => needles === null);
     return {
       needles: everyLine ? null : [...new Set([...open].flatMap(({ needles }) => needles ?? []))],

@@ -3,7 +3,7 @@ import { conditionsIn, type LogChoice, type Pattern, type Rule } from '../rule.j
 /** One kind of line that rules want from logs. Patterns that ask for the same lines share a probe. */
 export interface Probe {
   logs: LogChoice;
-  /** Null: whatever holds a needle. */
+  /** Null: any line that it is offered. */
   filter: Pattern | null;
   needles: readonly string[] | null;
   /** `first`: one line of each log. `heads`: the start of every line. `lines`: every line, whole. */

@@ -14,10 +14,10 @@ const ADVICE: Readonly<Record<string, string>> = {
 /** Aliases may repeat parts of a file, but not blow it up. */
 const ALIASES = 1000;
 
-/** Undoes what pasting from a web page or a DOS editor adds, without moving any line or column. */
+/** Undoes what pasting from a web page or a DOS editor adds, without moving any line or column. "\u00a0" stays. */
 function tidy(text: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the end-of-file mark is what it finds
-  return text.replace(/^[ \u00a0-]+/gm, (indent) => indent.replaceAll('\u00a0', ' ')).replace(/\x1a\n?$/, '');
+  return text.replaceAll('\u00a0', ' ').replace(/\x1a\n?$/, '');
 }
 
 /** The place of the value at `path` or, for a block, of its key; else that of the nearest thing around it. */
