@@ -12,7 +12,7 @@ export interface Dialect {
   /** Each of these gets a trimmed line. */
   frame(text: string): Frame | null;
   /** `text` is the line from the exception's class onwards. */
-  heading(text: string): { type: string; text: string } | null;
+  heading(text: string): { type: string | null; text: string } | null;
   /** Starts a cause; what follows the match is its heading. */
   cause: RegExp;
   /** Belongs to the stack and says nothing. */
@@ -89,12 +89,17 @@ export function readAtStacks(lines: readonly string[], alone: boolean, dialect: 
   for (let at = 0; at < lines.length; at++) {
     if (!dialect.frame((lines[at] ?? '').trim())) continue;
     let start = alone && floor === 0 ? 0 : headingIndex(lines, floor, at, dialect);
+    let above = '';
     // Some reporters put the test's name, or what it printed, above the exception.
     if (start === 0 && at > 1 && !dialect.heading((lines[0] ?? '').trim())) {
       const nearest = headingIndex(lines, 0, at, dialect);
-      if (dialect.heading((lines[nearest] ?? '').trim())) start = nearest;
+      const heading = dialect.heading((lines[nearest] ?? '').trim());
+      if (heading) start = nearest;
+      // ScalaTest puts the message there, and leaves the exception's own line without it.
+      if (heading?.text === `${heading?.type}:` && nearest === at - 1) above = toMessage(lines.slice(0, nearest));
     }
-    const chain = [toThrown(lines.slice(start, at), dialect)];
+    const thrown = toThrown(lines.slice(start, at), dialect);
+    const chain = [above ? { ...thrown, message: `${thrown.message} ${above}` } : thrown];
     floor = readStack(lines, at, chain, dialect);
     const { type, message, frames } = joinChain(chain);
     traces.push({ type, message, frames, start, end: floor });

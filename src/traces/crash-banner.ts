@@ -57,7 +57,7 @@ export const BANNER_CLUES = [
 ];
 
 const GLIBC_ASSERTION = /(?:^|\s)(?:([^\s:]+): )?([^\s:]+):(\d+): (.{1,600}?): (Assertion [`'‘].*['’] failed\.?)$/;
-const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Fatal(?: error)?: ).*)/;
+const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Check failed: |Fatal(?: error)?: ).*)/;
 const BSD_ASSERTION = /^Assertion failed: \(?(.+?)\)?, (?:function (\S+), )?file (\S+), line (\d+)/;
 const CHECK = /^(?:F\d{4,8} [\d:. ]+|\[[\d:/.]*FATAL:)([^\s:(]+)[:(](\d+)\)?\] (.+)/;
 const TERMINATE =
@@ -85,11 +85,11 @@ function assertionBanner(line: string): Banner | null {
   const bsd = BSD_ASSERTION.exec(line);
   if (bsd) return abort(`Assertion \`${bsd[1]}' failed.`, frameAt(bsd[2], bsd[3], bsd[4]));
   const check = CHECK.exec(line);
-  if (check) return abort(check[3] ?? '', frameAt(null, check[1], check[2]));
+  if (check && !check[1]?.endsWith('.go')) return abort(check[3] ?? '', frameAt(null, check[1], check[2]));
   const other = OTHER_ASSERTION.exec(line);
   if (!other) return null;
   const banner = abort(other[3] ?? '', frameAt(null, other[1], other[2]));
-  return other[3]?.startsWith('Fatal') ? { ...banner, kind: 'hint' } : banner;
+  return other[3]?.startsWith('Assertion') ? banner : { ...banner, kind: 'hint' };
 }
 
 /** `next` is the line below, where some reasons go on. */

@@ -26,7 +26,7 @@ function frame(text: string): Frame | null {
 
 function heading(text: string): ReturnType<Dialect['heading']> {
   const match = HEADING.exec(text);
-  if (!match) return null;
+  if (!match) return /^Assert\.\w+\(\) Failure/.test(text) ? { type: null, text } : null;
   const [whole, type = ''] = match;
   const rest = text.slice(match.index + whole.length);
   return { type, text: rest ? `${type}: ${rest}` : type };
@@ -38,7 +38,7 @@ const DIALECT: Dialect = {
   // xUnit and NUnit print the outer frames first; the runtime prints the inner ones first, with filler between.
   cause: /^(?:-+ Inner Stack Trace.*|--\w+Exception)$/,
   filler: /^-+ End of (?:inner exception )?stack trace/,
-  messageEnd: /^Stack ?Trace:$/i,
+  messageEnd: /^Stack ?Trace:?$/i,
 };
 
 /** The causes are all in the message: `Outer: text ---> Inner: text`. */

@@ -30,6 +30,7 @@ export function exceptionNamedBy(message: string): string | null {
 
 /** It says nothing but what its cause says. */
 function onlyCarries(outer: Thrown, cause: Thrown): boolean {
+  if (!cause.message) return false;
   if (outer.type === null) return outer.message === '';
   return CARRIER.test(outer.type) || outer.message.startsWith(`${outer.type}: ${firstLine(cause.message)}`);
 }

@@ -5,6 +5,7 @@ import { frameAt } from './trace.js';
 const GLIBC =
   /(?:^|\s)([^\s()[\]]+) ?\(([^\s()+]*|[^\s()+][^()+]*\([^()]*\)(?: const)?)(?:\+(?:0x)?[0-9a-f]+)?\) ?\[0x[0-9a-f]+\]$/;
 const NAMELESS = /^\s*([./][^\s()[\]]+) ?\[0x[0-9a-f]+\]$/;
+const NAMED_AFTER = /^\s*([^\s()]+)\([^\s()]*\) \[0x[0-9a-f]+\] (\S.*)$/;
 const MACOS = /^\s*\d+ +(\S+) +0x[0-9a-f]{8,16} (\S.*) \+ \d+$/;
 // glog, Abseil and Folly: `    @     0x7f3a12  (unknown)  ns::load()`.
 const GLOG = /^\s*(?:PC: )?@ +(?:0x)?[0-9a-f]{6,16} +(?:(?:\d+|\(unknown\)) {2,})?(\S.*)$/;
@@ -22,6 +23,8 @@ export function glibcFrame(line: string): Frame | null {
     const match = GLIBC.exec(text) ?? NAMELESS.exec(text);
     if (match) return inModule(match[2], match[1]);
   }
+  const named = NAMED_AFTER.exec(text);
+  if (named) return inModule(named[2], named[1]);
   const macos = MACOS.exec(text);
   if (macos) return inModule(macos[2], macos[1]);
   const c10 = C10.exec(text);

@@ -5,7 +5,7 @@ const IN_LOG = /(?:^|\s)(?:((?:\w:)?[^\s:]+):(\d+)|unknown file): Failure$/;
 const ON_WINDOWS = /^(?:(\S.*\.(?:cc|cpp|cxx|h|hpp))\((\d+)\)|unknown file): error: (.*)/;
 const IN_REPORT = /^(?:((?:\w:)?[^:]+\.(?:cc?|cpp|cxx|cu|mm|h|hh|hpp|inl))[:(](\d+)\)?|unknown file)$/;
 const MESSAGE_END =
-  /^\s*$|\[ +[A-Z]+ +\]|^\[[-=]{10}\]|: (?:Failure|Skipped)$|\(\d+\): error: |^(?:Google Test trace|Stack trace):|^terminate called|^\[[\w.-]*[:\d.]{6}|^[IWEF]\d{4,8} \d|^\d{4}[-/]\d\d[-/]\d\d|^==+\d*=|^\*\*\* |^##\[|^make(?:\[\d+\])?: |Assertion `|Segmentation fault|\bAborted\b/;
+  /^\s*$|\[ +[A-Z]+ +\]|^\[[-=]{10}\]|: (?:Failure|Skipped)$|\(\d+\): error: |^(?:Google Test trace|Stack trace):|^terminate called|^\[[\w.-]*[:\d.]{6}|^[IWEF]\d{4,8} \d|^\[?(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b[^:]|^\d{4}[-/]\d\d[-/]\d\d|^==+\d*=|^\*\*\* |^##\[|^make(?:\[\d+\])?: |Assertion `|Segmentation fault|\bAborted\b/;
 
 export const gtestAssertion: TraceFormat = {
   clues: [': Failure', '): error: ', 'unknown file', '.c', '.h', '.mm:', '.inl:'],

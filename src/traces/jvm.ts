@@ -25,6 +25,7 @@ const DIALECT: Dialect = {
   frame,
   heading,
   cause: /^(?:Caused by|Cause): ?/,
+  messageEnd: /^at __randomizedtesting\./,
   aside: /^Suppressed: /,
   filler: /^\.\.\.(?: \d+ (?:more|common frames omitted|trimmed)|$)|^- (?:locked|waiting|parking) /,
 };

@@ -5,6 +5,12 @@ export const PYTHON_CHAIN = /The above exception was the direct cause|During han
 /** pytest prints a function's arguments and source between that line and the next frame. */
 const MAX_CHAIN_DISTANCE = 400;
 
+/** What follows a blank line in a Python message is advice, a diff or other output, unless a colon announced it. */
+export function firstParagraph(lines: readonly string[]): readonly string[] {
+  const end = lines.findIndex((line, at) => at > 0 && !line.trim() && !lines[at - 1]?.trimEnd().endsWith(':'));
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
 /** Joins tracebacks that Python chained. It prints the cause first, but a group before its members. */
 export function chainPython(traces: readonly Trace[], lines: readonly string[]): Trace[] {
   const chains: { links: Thrown[]; start: number; end: number }[] = [];

@@ -1,7 +1,7 @@
 import type { Frame } from '../model/frame.js';
 import { exceptionNamedBy } from './exception.js';
-import { chainPython } from './python-chain.js';
-import { dedent, endOfBlock, frameAt, type Trace, type TraceFormat, toMessage } from './trace.js';
+import { chainPython, firstParagraph } from './python-chain.js';
+import { dedent, endOfBlock, findLine, frameAt, type Trace, type TraceFormat, toMessage } from './trace.js';
 
 // `store.py:9: in load` opens a short entry; `store.py:9: ` and `store.py:9: MissingItem` close a long one.
 const PLACE = /^((?:\w:)?[^\s:][^:]*\.(?:py[xi]?|pxi)|<[^>]+>):(\d+):(?: in (\S+)| ([A-Za-z_]\w*))?\s*$/;
@@ -20,16 +20,8 @@ export function withAssertionClass(message: string): string {
 function readExplanation(lines: readonly string[]): Pick<Trace, 'type' | 'message'> {
   const text = dedent(lines.map((line) => line.slice(1)));
   // A syntax error shows its place, indented, before its class.
-  const message = withAssertionClass(
-    toMessage(
-      text.slice(
-        Math.max(
-          0,
-          text.findIndex((line) => /^\S/.test(line)),
-        ),
-      ),
-    ),
-  );
+  const first = Math.max(0, findLine(text, 0, text.length, /^\S/));
+  const message = withAssertionClass(toMessage(firstParagraph(text.slice(first))));
   return { type: RAISED.exec(message.split('\n', 1)[0] ?? '')?.[1] ?? exceptionNamedBy(message), message };
 }
 

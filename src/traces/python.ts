@@ -1,6 +1,6 @@
 import type { Frame } from '../model/frame.js';
 import { isExceptionName } from './exception.js';
-import { chainPython, PYTHON_CHAIN } from './python-chain.js';
+import { chainPython, firstParagraph, PYTHON_CHAIN } from './python-chain.js';
 import {
   endOfBlock,
   findLastLine,
@@ -56,7 +56,7 @@ function readTraceback(lines: readonly string[], first: number, column: number, 
       MAX_MESSAGE_LINES,
       alone && !prefix.trim() ? MESSAGE_END : /^(?! {2,}(?!File ")\S)/,
     );
-    const rest = prefix ? [] : lines.slice(at + 1, end);
+    const rest = prefix ? [] : firstParagraph(lines.slice(at, end)).slice(1);
     return {
       type,
       message: toMessage([text, ...rest]),

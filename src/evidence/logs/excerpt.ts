@@ -11,6 +11,9 @@ export const LINES_AROUND = 400;
 export const LINES_BEFORE_END = 2000;
 /** A stack keeps the reading going for at most this many lines after a marker. */
 const MAX_STACK_LINES = 5000;
+const LINES_AFTER_A_FRAME = 50;
+/** Unfinished gtest tests that are carried from one passage to the next. */
+const MAX_RUNNING = 500;
 /** What is held before it is read as one passage. The next passage repeats the last lines. */
 const [MAX_PASSAGE_LINES, MAX_PASSAGE_LENGTH, REPEATED_SHARE] = [20_000, 6_000_000, 0.2];
 
@@ -25,10 +28,10 @@ export class Excerpt implements LineConsumer {
   private wantedUntil = 0;
   private hardLimit = 0;
   private lastSeen = 0;
-  /** The last line that was kept with its neighbours. Any kept after it are gtest's lines of progress. */
   private lastInContext = 0;
-  /** The RUN lines of tests that have no result yet. */
-  private readonly running = new Map<string, Line>();
+  /** The RUN lines of gtest's tests that have no result yet; those that are not among `lines`; their binaries' banners. */
+  private readonly running = new Map<string, LogLine>();
+  private readonly unkept = new Map<string, LogLine>();
   private banners: Line[] = [];
 
   constructor(
@@ -41,26 +44,20 @@ export class Excerpt implements LineConsumer {
   }
 
   line(raw: LogLine, lookBack: LookBack): void {
-    const line = toLine(raw);
-    const text = line.text.replace(CTEST_LANE, '');
-    const [, event, test = ''] = (text.includes(' ] ') && GTEST_EVENT.exec(text)) || [];
-    const progress = event ? event !== 'FAILED' : text.includes('=] ') && GTEST_BANNER.test(text);
-    const wanted = line.number <= this.wantedUntil;
-    this.lastSeen = line.number;
-    if (!progress && isTrigger(text, this.named)) {
-      this.catchUp(line.number, lookBack, ENDING.test(text) ? LINES_BEFORE_END : LINES_AROUND);
-      [this.wantedUntil, this.hardLimit] = [line.number + LINES_AROUND, line.number + MAX_STACK_LINES];
-      this.keepInContext(line);
-    } else if (wanted) {
-      if (STACK_LINE.test(text))
-        this.wantedUntil = Math.min(this.hardLimit, Math.max(this.wantedUntil, line.number + 50));
-      this.keepInContext(line);
-    } else if (progress) this.keepProgress(line, event === 'RUN' ? undefined : this.running.get(test));
+    const wanted = raw.number <= this.wantedUntil;
+    const [, event, test = ''] = (raw.text.includes(' ] ') && GTEST_EVENT.exec(raw.text)) || [];
+    this.lastSeen = raw.number;
+    if (!event || event === 'FAILED' || wanted)
+      this.consider(toLine(raw), wanted, event !== undefined && event !== 'FAILED', lookBack);
+    else if (event === 'RUN') {
+      if (this.unkept.has(test) || this.unkept.size >= MAX_RUNNING) this.keepRunning();
+      this.unkept.set(test, raw);
+    }
+    // A test that began and passed unseen leaves nothing behind, so a long run of them takes no memory.
+    else if (!this.unkept.delete(test) && this.running.has(test)) this.keep(toLine(raw));
 
-    if (event === 'RUN') this.running.set(test, line);
+    if (event === 'RUN') this.running.set(test, raw);
     else if (event) this.running.delete(test);
-    else if (progress)
-      this.banners = text.includes('Running') ? [...this.banners.slice(-100), line] : this.banners.slice(0, -1);
     if (this.lines.length >= MAX_PASSAGE_LINES || this.length >= MAX_PASSAGE_LENGTH) this.handOver();
   }
 
@@ -69,15 +66,31 @@ export class Excerpt implements LineConsumer {
     if (this.lines.length > 0) this.read(this.lines);
   }
 
-  /** A test that began and passed unseen leaves nothing behind, so a long run of them takes no memory. */
-  private keepProgress(line: Line, begun: Line | undefined): void {
-    if (begun && begun === this.lines.at(-1) && begun.number > this.lastInContext) {
-      this.lines.pop();
-      this.length -= begun.text.length;
-    } else this.keep(line);
+  private consider(line: Line, wanted: boolean, progress: boolean, lookBack: LookBack): void {
+    const text = line.text.replace(CTEST_LANE, '');
+    const banner = text.includes('=] ') ? GTEST_BANNER.exec(text) : null;
+    if (banner) this.banners = banner[1] ? [...this.banners.slice(-MAX_RUNNING), line] : this.banners.slice(0, -1);
+    if (!progress && isTrigger(text, this.named)) {
+      this.catchUp(line.number, lookBack, ENDING.test(text) ? LINES_BEFORE_END : LINES_AROUND);
+      [this.wantedUntil, this.hardLimit] = [line.number + LINES_AROUND, line.number + MAX_STACK_LINES];
+      this.keepInContext(line);
+    } else if (wanted) {
+      const extended = STACK_LINE.test(text) ? Math.min(this.hardLimit, line.number + LINES_AFTER_A_FRAME) : 0;
+      this.wantedUntil = Math.max(this.wantedUntil, extended);
+      this.keepInContext(line);
+    } else if (banner) {
+      this.keepRunning();
+      this.keep(line);
+    }
+  }
+
+  private keepRunning(): void {
+    for (const raw of this.unkept.values()) this.keep(toLine(raw));
+    this.unkept.clear();
   }
 
   private catchUp(number: number, lookBack: LookBack, most: number): void {
+    this.keepRunning();
     const missed = number - 1 - this.lastInContext;
     if (missed <= 0) return;
     const earlier = lookBack(Math.min(most, missed));
@@ -101,8 +114,9 @@ export class Excerpt implements LineConsumer {
     const repeated = this.lines.slice(-Math.ceil(this.lines.length * REPEATED_SHARE));
     const first = repeated[0]?.number ?? 0;
     this.read(this.lines, repeated[repeated.length >> 1]?.number ?? 0);
-    const open = [...this.banners, ...this.running.values()].filter(({ number }) => number < first);
-    this.lines = [...open.sort((a, b) => a.number - b.number).slice(-MAX_PASSAGE_LINES / 10), ...repeated];
+    const open = [...this.banners, ...[...this.running.values()].map(toLine)].filter(({ number }) => number < first);
+    this.lines = [...open.sort((a, b) => a.number - b.number).slice(-MAX_RUNNING), ...repeated];
+    if (this.running.size > MAX_RUNNING) this.running.clear();
     this.length = repeated.reduce((sum, { text }) => sum + text.length, 0);
   }
 }

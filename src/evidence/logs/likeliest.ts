@@ -1,7 +1,8 @@
 import { reportsChild } from '../../traces/child-failure.js';
 import { exceptionNamedBy } from '../../traces/exception.js';
+import { goTestLog } from '../../traces/go-test-log.js';
 import type { Reading } from '../../traces/read-failure.js';
-import { findLine, frameAt, indentOf, type Trace, toMessage } from '../../traces/trace.js';
+import { findLastLine, findLine, frameAt, indentOf, type Trace, toMessage } from '../../traces/trace.js';
 import { diagnosticAt } from './diagnostics.js';
 import { STEP_FAILED } from './endings.js';
 import type { Span } from './runners/runner.js';
@@ -105,6 +106,24 @@ export function fromTrace({ type, message, frames, crash, start, end, test }: Tr
   return { type, message, frames, crash: crash ?? null, start, end, score, ...(test && { test }) };
 }
 
+/** What a Go test logged last, where the text ends before its result. */
+function goTestLine(lines: readonly string[], skip: (at: number) => boolean): Guess | null {
+  const last = findLastLine(lines, 0, lines.length, /^\s*\w+_test\.go:\d+: /);
+  if (last < 0 || skip(last)) return null;
+  const begun = findLastLine(lines, 0, last, /^\s*(?:=== [A-Z]+|--- [A-Z]+:) /);
+  const [entry] = goTestLog.read(lines.slice(begun + 1), true);
+  const test = /=== [A-Z]+ +(\S+)/.exec(lines[begun] ?? '')?.[1];
+  if (!entry) return null;
+  return {
+    ...entry,
+    crash: null,
+    start: begun + 1 + entry.start,
+    end: begun + 1 + entry.end,
+    score: TELLING + 6,
+    ...(test && { test }),
+  };
+}
+
 /**
  * The lines that most likely state why `lines` end in failure. Of equally good ones, an error that repeats or cascades
  * gives its first line, and otherwise the last one wins.
@@ -152,6 +171,8 @@ export function likeliestIn(
     run = { score, start, last: at };
     offer(score, at + 1, () => fromLine(lines, start, score));
   }
+  const logged = goTestLine(lines, skip);
+  if (logged) offer(logged.score, logged.end, () => logged);
   const guess = best?.guess() ?? null;
   if (guess && !guess.message) guess.message = lines[findLine(lines, guess.start, guess.end, /\w/)]?.trim() ?? '';
   return guess;

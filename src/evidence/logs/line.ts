@@ -21,6 +21,7 @@ const STAMPS = [
   // `gh run view --log` puts the job and the step first; GitLab adds the number of the stream.
   String.raw`(?:[^\t]{1,200}\t[^\t]{1,200}\t\ufeff?(?=\d{4}-))?${MOMENT}(?: \d\d[OE][ +]| |$)`,
   String.raw`\[${MOMENT}\](?:[ iWE]:\t ?| |$)`,
+  String.raw`(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [ \d]\d|\d{4}/\d\d/\d\d) ${CLOCK}(?: |$)`,
   String.raw`\[xUnit\.net ${CLOCK}\] ?`,
   String.raw`(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), \d\d \w{3} \d{4} ${CLOCK} GMT ?`,
 ];
@@ -34,6 +35,7 @@ const LABELS = [
   String.raw`(##\[error\]|::error(?: [^:]{0,500})?::|\[error\](?: |$)|\[ERROR\] (?=\s*at ))`,
   String.raw`\[(?:info|INFO|warn)\](?: |$)`,
   String.raw` {0,12}\[(?:junit\d?|java|javac|exec|testng)\](?: |$)`,
+  ' {2}[12]>(?: |$)',
   String.raw`\ufeff|\0+`,
 ];
 const PREFIX = new RegExp([...STAMPS, ...LANES, ...LABELS].join('|'), 'y');

@@ -75,6 +75,7 @@ export class LogReading {
   private add(failure: Failure, brief: boolean): void {
     const earlier = failure.test === null ? [] : this.byTest.find(failure.test);
     const same = earlier.find((other) => {
+      if (failure.testFile && other.failure.testFile && failure.testFile !== other.failure.testFile) return false;
       if (lacksDetail(failure) || lacksDetail(other.failure)) return true;
       if (brief !== other.brief) return compatible(other.failure, failure) || other.failure.test === failure.test;
       return sameStatement(other.failure, failure) && compatible(other.failure, failure);

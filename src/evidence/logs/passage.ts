@@ -4,7 +4,7 @@ import type { Reading } from '../../traces/read-failure.js';
 import type { Trace } from '../../traces/trace.js';
 import { GAP, type Line } from './line.js';
 import { readRunners } from './runners/all.js';
-import type { RunnerReading, Span } from './runners/runner.js';
+import type { RunnerReading, Sighting, Span } from './runners/runner.js';
 import { traceText } from './to-failure.js';
 import { untangle } from './untangle.js';
 
@@ -19,6 +19,7 @@ export interface Circumstances {
 export interface Found extends Span {
   failure: Failure;
   brief?: boolean | undefined;
+  family?: Sighting['family'];
 }
 
 /** Lines that are read together: a paste, or the parts of a log that were worth decoding. */

@@ -21,6 +21,11 @@ export function readFailuresInText(text: string): Failure[] {
   const traces = detailed ? [] : looseTraces(passage, found).slice(0, MAX_LOOSE_TRACES);
   const all = [...failures, ...traces.map(({ failure }) => failure)];
   const guess = reading.guess?.failure;
-  if (guess && failures.length === 0 && !all.some(({ message }) => message === guess.message)) all.push(guess);
+  if (
+    guess &&
+    failures.length === 0 &&
+    !traces.some(({ start }) => passage.lines[start]?.number === guess.evidence?.line)
+  )
+    all.push(guess);
   return all.map((failure) => ({ ...failure, evidence: null }));
 }

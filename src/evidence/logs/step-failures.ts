@@ -4,7 +4,7 @@ import { ENDING, interruptionIn, STEP_FAILED } from './endings.js';
 import { fromTrace, type Guess, isSecondHand, likeliestIn, TELLING } from './likeliest.js';
 import type { Found, Passage } from './passage.js';
 import { runningPytest } from './runners/pytest.js';
-import type { Span } from './runners/runner.js';
+import { anyOf, type Span } from './runners/runner.js';
 
 /** How far from a compiler's error the build tool may say that the build failed. */
 const MAX_BUILD_DISTANCE = 400;
@@ -16,6 +16,10 @@ const SHOWN_AROUND = 3;
 const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
 const HANDLED =
   /Exception ignored|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|SEVERE)\b|Warning: |Exception in thread (?!"main")|console\.\w+$/;
+const ENDED_BADLY = anyOf(
+  STEP_FAILED,
+  /^g?make: \*\*\* |^BUILD FAIL(?:URE|ED)|^test result: FAILED|^=+ \d+ (?:failed|errors?)\b|^FAILED \((?:failures|errors)=|^ninja: build stopped/,
+);
 const SUCCEEDED = /\bpass(?:ed|ing)\b|\bPASS|^OK\b|\bsuccess|\bdone\b/i;
 
 export interface StepReading {
@@ -163,7 +167,8 @@ export function stepFailures(passage: Passage, tests: readonly Found[]): StepRea
     const [ownTests, traces]: [Found[], Trace[]] = [[], []];
     for (; (tests[nextTest]?.start ?? Infinity) < step.end; nextTest++) ownTests.push(tests[nextTest] as Found);
     for (; (loose[nextTrace]?.start ?? Infinity) < step.end; nextTrace++) traces.push(loose[nextTrace] as Trace);
-    reading.failed ||= STEP_FAILED.test(passage.texts[step.end - 1] ?? '');
+    reading.failed ||=
+      findLine(passage.texts, Math.max(step.start, step.end - MAX_REASON_DISTANCE), step.end, ENDED_BADLY) >= 0;
     const build = buildFailure(passage, step, sealed);
     // A test that was running, or a process that crashed and froze, is what the timeout was about.
     const accounted = ownTests.some(

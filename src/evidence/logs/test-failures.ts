@@ -20,6 +20,11 @@ function believed(passage: Passage): Sighting[] {
   return whole.filter(({ start }) => !passage.quiet[start] && !quoted[start]).slice(0, 3 * MAX_FAILURES_PER_LOG);
 }
 
+function toFound(sighting: Sighting): Found {
+  const { start, end, brief, family } = sighting;
+  return { start, end, brief, family, failure: toFailure(sighting) };
+}
+
 /** Whether a trace shows beyond doubt that a process died. Without a stack, only a job that failed shows that it mattered. */
 function isCrash(trace: Trace, { circumstances: { named, outcome }, texts }: Passage): boolean {
   if (
@@ -36,7 +41,7 @@ function isCrash(trace: Trace, { circumstances: { named, outcome }, texts }: Pas
 function crashes(passage: Passage, tests: readonly Found[]): Found[] {
   const owners = new Int32Array(passage.texts.length).fill(-1);
   for (const [index, { start, end }] of tests.entries()) owners.fill(index, start, end);
-  return passage.traces.flatMap((trace) => {
+  return passage.traces.flatMap((trace): Found | Found[] => {
     if (!isCrash(trace, passage)) return [];
     const owner = (tests[owners[trace.start] ?? -1] ?? tests[owners[trace.end - 1] ?? -1])?.failure;
     if (owner?.crash && sameStatement(owner, trace) && owner.frames[0]?.line === trace.frames[0]?.line) return [];
@@ -46,7 +51,8 @@ function crashes(passage: Passage, tests: readonly Found[]): Found[] {
       frames.some((frame) => TEST_FRAMEWORK.test(frame.function ?? '')),
     );
     const stoppedRun = owner ? owner.stoppedRun : underTest || test ? 'the test process died' : null;
-    return passage.found(trace, { test, stoppedRun });
+    const found = passage.found(trace, { test, stoppedRun });
+    return trace.frames.some(({ file }) => file?.endsWith('.go')) ? { ...found, family: 'go' } : found;
   });
 }
 
@@ -55,26 +61,35 @@ function containers(passage: Passage, sightings: readonly Sighting[], inner: rea
   const startingAt = new Map<number, Found[]>();
   for (const found of inner) if (!startingAt.get(found.start)?.push(found)) startingAt.set(found.start, [found]);
   const explained = new Set<string | null>();
-  const own = sightings.flatMap((sighting): Found[] => {
-    const { start, end, test, stoppedRun = null, brief } = sighting;
-    const within: Found[] = [];
-    for (let at = start; at < end; at++) for (const found of startingAt.get(at) ?? []) within.push(found);
-    if (within.length === 0) return [{ start, end, brief, failure: toFailure(sighting) }];
-    explained.add(test);
-    const onlyTest = passage.texts
-      .slice(start, Math.min(end, start + 10))
-      .some((line) => line.includes('] Running 1 test from'));
-    for (const { failure } of within) {
-      failure.test ??= test;
-      failure.passedOnRetry ||= sighting.passedOnRetry === true;
-      if (failure.message === NEVER_ENDED && sighting.message) failure.message = sighting.message;
-      // CTest goes on to the next test, so a binary that ran only this one left none unrun.
-      if (onlyTest) failure.stoppedRun = null;
-    }
-    const last = within.at(-1)?.failure;
-    if (last && !onlyTest && within.every(({ failure }) => !failure.stoppedRun)) last.stoppedRun = stoppedRun;
-    return [];
-  });
+  // One container may hold another, which must be settled first.
+  const own = sightings
+    .toSorted((a, b) => a.end - a.start - (b.end - b.start))
+    .flatMap((sighting): Found[] => {
+      const { start, end, test, stoppedRun = null, family } = sighting;
+      const within: Found[] = [];
+      for (let at = start; at < end; at++) {
+        for (const found of startingAt.get(at) ?? []) if (!family || found.family === family) within.push(found);
+      }
+      if (within.length === 0) {
+        const found = toFound(sighting);
+        startingAt.set(start, [...(startingAt.get(start) ?? []), found]);
+        return [found];
+      }
+      explained.add(test);
+      const onlyTest = passage.texts
+        .slice(start, Math.min(end, start + 10))
+        .some((line) => line.includes('] Running 1 test from'));
+      for (const { failure } of within) {
+        failure.test ??= test;
+        failure.passedOnRetry ||= sighting.passedOnRetry === true;
+        if (failure.message === NEVER_ENDED && sighting.message) failure.message = sighting.message;
+        // CTest goes on to the next test, so a binary that ran only this one left none unrun.
+        if (onlyTest) failure.stoppedRun = null;
+      }
+      const last = within.at(-1)?.failure;
+      if (last && !onlyTest && within.every(({ failure }) => !failure.stoppedRun)) last.stoppedRun = stoppedRun;
+      return [];
+    });
   return own.filter(({ brief, failure }) => !brief || !explained.has(failure.test));
 }
 
@@ -112,16 +127,7 @@ function withLooseTraces(passage: Passage, tests: readonly Found[]): void {
 /** The failures that a test runner's markers or a crash show, in the order of the lines. */
 export function testFailures(passage: Passage): Found[] {
   const sightings = believed(passage);
-  const tests = sightings
-    .filter(({ container }) => !container)
-    .map(
-      (sighting): Found => ({
-        start: sighting.start,
-        end: sighting.end,
-        brief: sighting.brief,
-        failure: toFailure(sighting),
-      }),
-    );
+  const tests = sightings.filter(({ container }) => !container).map(toFound);
   const crashed = crashes(
     passage,
     tests.filter(({ brief }) => !brief),

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../model/text.js';
 import { dedent } from '../../traces/trace.js';
 import type { Line } from './line.js';
 
@@ -13,6 +14,34 @@ function withLinesRestored(line: Line): Line[] {
   if (line.text.length < 120) return [line];
   const parts = line.text.split(RUN_TOGETHER);
   return parts.length < 3 ? [line] : parts.map((text, at) => ({ ...line, text: at === 0 ? text : `  ${text}` }));
+}
+
+/** Whatever stands before these is a wrapper's prefix, if it is like a label and other lines have it too. */
+const AFTER_A_PREFIX =
+  /^(\S.{0,100}?[\]|):>]) (?=\s*at [\w$.<>/]+ ?\(|\[ RUN {6}\]|=== RUN |--- FAIL: |Traceback \(most|goroutine \d+ \[|={5,} FAILURES|thread '.{1,200}' panicked)/;
+const MAY_BE_PREFIXED = / (?:\s?at |\[ RUN|=== |--- F|Traceb|gorout|thread ')| {3}at /;
+const MAX_LEARNED_PREFIXES = 16;
+const MIN_PREFIXED_LINES = 3;
+
+/** Prefixes that no list knows, such as `[node-2] ` or `(pid=41) `. Those that differ in their digits are other streams. */
+function withoutLearnedPrefixes(lines: readonly Line[]): readonly Line[] {
+  const shapes = new Set<string>();
+  for (const { text } of lines) {
+    const prefix = MAY_BE_PREFIXED.test(text) ? AFTER_A_PREFIX.exec(text)?.[1] : undefined;
+    // A logger's level shows that the trace was only logged, and CTest's numbers have a use of their own.
+    if (!prefix || /ERROR|WARN|INFO|DEBUG|^\d+:$|^[E#] /.test(prefix) || shapes.size === MAX_LEARNED_PREFIXES) continue;
+    shapes.add(escapeRegExp(prefix).replace(/\d+/g, String.raw`\d{1,20}`));
+  }
+  if (shapes.size === 0) return lines;
+  const pattern = new RegExp(`^(?:${[...shapes].join('|')})(?: |$)`);
+  const prefixes = lines.map(({ text }) => pattern.exec(text)?.[0]);
+  if (prefixes.filter(Boolean).length < MIN_PREFIXED_LINES) return lines;
+  return lines.map((line, at) => {
+    const prefix = prefixes[at];
+    if (!prefix) return line;
+    const timed = /\d[:.]\d/.test(prefix);
+    return { ...line, text: line.text.slice(prefix.length), lane: timed ? line.lane : prefix.trimEnd() };
+  });
 }
 
 /** Moves each test's output below its result, where `--output-on-failure` would have put it. */
@@ -47,7 +76,7 @@ function groupLanes(lines: readonly Line[]): readonly Line[] {
 
 /** The lines as each program printed them: streams apart, one frame to a line, and no shared indentation. */
 export function untangle(lines: readonly Line[]): Line[] {
-  const restored = groupLanes(lines).flatMap(withLinesRestored);
+  const restored = groupLanes(withoutLearnedPrefixes(lines)).flatMap(withLinesRestored);
   const texts = dedent(restored.map(({ text }) => text));
   const flush = restored.map((line, at) => (texts[at] === line.text ? line : { ...line, text: texts[at] ?? '' }));
   return flush.some(({ text }) => CTEST_VERBOSE.test(text)) ? groupCtestOutput(flush) : flush;

@@ -2,6 +2,7 @@ import { cargo } from './cargo.js';
 import { ctest } from './ctest.js';
 import { dotnetTest } from './dotnet-test.js';
 import { failFast } from './fail-fast.js';
+import { ginkgo } from './ginkgo.js';
 import { goTest } from './go-test.js';
 import { gradle } from './gradle.js';
 import { gtest } from './gtest.js';
@@ -23,6 +24,7 @@ export const RUNNERS: readonly Runner[] = [
   pytest,
   unittest,
   goTest,
+  ginkgo,
   cargo,
   maven,
   gradle,

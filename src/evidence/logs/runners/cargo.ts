@@ -7,6 +7,7 @@ const BODY_END = anyOf(HEADER, /^\s*(?:failures:|successes:|test result: )/);
 const STOPPED = /^error: (?:doc)?test failed, to rerun pass [`'](.*)[`']/;
 const NEXTEST =
   /^\s*(?:TRY \d+ )?(FAIL|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+\/\d+|PASS) \[ *[\d.]+s\] (?:\([^)]*\) )?\S+ (\S+)$/;
+const NEXTEST_END = anyOf(NEXTEST, /^\s*Summary \[/);
 /** A test that only passes on another thread's panic. */
 const SECOND_HAND = /Any \{|JoinError|PoisonError|RecvError/;
 
@@ -73,7 +74,7 @@ export const cargo: Runner = {
     for (const [start, [, status = '', test = '']] of matching(lines, NEXTEST)) {
       if (status.startsWith('FLAKY')) retried.push(test);
       if (/^(?:FLAKY|PASS)/.test(status)) continue;
-      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, anyOf(NEXTEST, /^\s*Summary \[/));
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, NEXTEST_END);
       const message =
         status === 'FAIL' ? '' : /^T/.test(status) ? 'The test timed out' : `The test ended with: ${status}`;
       const output = lines.slice(start + 1, end);

@@ -4,6 +4,7 @@ import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './r
 // VSTest, xUnit's own runner, and Microsoft.Testing.Platform.
 const HEADER = /^\s*(?:(?:Failed|X) +(\S.*) \[[<\d][\w .]*\]|(\S.*) \[FAIL\]|failed (\S.*) \(\d[\dhms ]*s\))$/;
 const ABORTED = /The active test run was aborted(?:\. Reason: (.*))?/;
+const REASON_END = anyOf(/^Test Run Aborted/, ABORTED);
 const OUTPUT = /^\s*(?:Standard (?:Output|Error)(?: Messages)?|Output):$/;
 const BODY_END = anyOf(
   HEADER,
@@ -31,7 +32,7 @@ export const dotnetTest: Runner = {
       );
     }
     for (const [start, [whole, reason]] of matching(lines, ABORTED)) {
-      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, anyOf(/^Test Run Aborted/, ABORTED));
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, REASON_END);
       const output = lines.slice(start, end);
       sightings.push({
         test: null,

@@ -1,8 +1,9 @@
+import { escapeRegExp } from '../../../model/text.js';
 import { statesFailure } from '../../../traces/go-test-log.js';
 import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
 import { anyOf, MAX_BODY_LINES, type Runner, type Sighting, type Span } from './runner.js';
 
-const SWITCH = /^\s*=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
+const SWITCH = /(?:^|\s)=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
 const RESULT = /(?:^\s*|\S)--- (FAIL|PASS|SKIP): (\S+)(?: \(|$)/;
 // gotestsum's closing list.
 const SUMMED = /^=== (FAIL): \S+ (\S+)(?: \(re-run \d+\))? \(/;
@@ -16,9 +17,25 @@ const BODY_END = anyOf(
   /^(?:FAIL|PASS)$|^exit status \d+$|^panic: |^fatal error: |^DONE \d/,
 );
 
+const ENTRY = /^\s*\S+\.go:\d+:(?: |$)|^\s*Error Trace:/;
+const TESTIFY = /^\s*Error Trace:/;
+const DUMP_END = anyOf(PACKAGE, SWITCH, RESULT);
+const ERRORS_END = anyOf(PACKAGE, /^# /);
+
 /** What `t.Log` and `t.Error` printed is indented, unless a paste lost that. */
 function logged(lines: readonly string[]): readonly string[] {
-  return lines.some((line) => /^\s+\S+\.go:\d+:/.test(line)) ? lines.filter((line) => /^\s/.test(line)) : lines;
+  if (lines.some((line) => /^\s+\S+\.go:\d+:/.test(line))) return lines.filter((line) => /^\s/.test(line));
+  return lines.some((line) => ENTRY.test(line)) ? lines : [];
+}
+
+/** A test whose result is not in the text, but which has said that it failed: `own` is what it printed. */
+function cutShort(lines: readonly string[], name: string | null, own: readonly string[], start: number): Sighting[] {
+  const trace = logged(own);
+  const testify = findLine(trace, 0, trace.length, TESTIFY);
+  if (testify < 0) return [];
+  const test =
+    /^\s*Test:\s+(\S+)/.exec(trace[findLine(trace, testify, trace.length, /^\s*Test:\s/)] ?? '')?.[1] ?? name;
+  return [{ test, start, end: lines.length, trace, unfinished: true }];
 }
 
 function failedTest(
@@ -30,12 +47,21 @@ function failedTest(
 ): Sighting {
   const end = endOfBlock(lines, at + 1, MAX_BODY_LINES, BODY_END);
   if (lines[end]?.startsWith('panic: ') && findLine(lines, end, end + 10, /\[recovered/) >= 0) {
-    const dumpEnd = endOfBlock(lines, end, MAX_BODY_LINES, anyOf(PACKAGE, SWITCH, RESULT));
+    const dumpEnd = endOfBlock(lines, end, MAX_BODY_LINES, DUMP_END);
     const output = [...own, ...lines.slice(at + 1, end)];
     return { test, start: at, end: dumpEnd, trace: lines.slice(end, dumpEnd), output, stoppedRun: `${test} panicked` };
   }
-  const said = [...own, ...lines.slice(at + 1, end)];
-  return { test, start: at, end, trace: logged(said), output: own.length > 0 ? own : before };
+  const after = lines.slice(at + 1, end);
+  const output = own.length > 0 ? own : before;
+  // A paste of -v output may lack the line that began the test.
+  const said = logged([...own, ...after]);
+  const trace =
+    said.length > 0
+      ? said
+      : logged(before.some((line) => /^\s*\S+_test\.go:\d+: \S|^\s*Error Trace:/.test(line)) ? before : []);
+  if (trace.length > 0 || test.includes('/')) return { test, start: at, end, trace, output };
+  // It logged nothing itself, so it may only be the entry to a suite of Ginkgo or gocheck.
+  return { test, start: at - before.length, end, output: [...output, ...after], container: true };
 }
 
 function failedPackage(
@@ -46,12 +72,12 @@ function failedPackage(
 ): Sighting {
   // `go vet` and the compiler head their errors with the package, and may print them well before its result.
   const heading = phase
-    ? lines.findLastIndex((line, index) => index < at && (line === `# ${name}` || line.startsWith(`# ${name} `)))
+    ? findLastLine(lines, at - MAX_BODY_LINES, at, new RegExp(`^# ${escapeRegExp(name)}(?: |$)`))
     : -1;
   const output =
     heading < 0
       ? lines.slice(Math.max(start, at - MAX_BODY_LINES), at)
-      : lines.slice(heading + 1, endOfBlock(lines, heading + 1, 50, anyOf(PACKAGE, /^# /)));
+      : lines.slice(heading + 1, endOfBlock(lines, heading + 1, 50, ERRORS_END));
   const finished = findLastLine(lines, Math.max(start, at - 4), at, /^FAIL$/) >= 0;
   const stoppedRun = phase ? `${name} did not build` : finished ? null : `the tests of ${name} did not finish`;
   return { test: name, start: phase ? at : start, end: at + 1, output, container: true, stoppedRun };
@@ -72,7 +98,7 @@ function withoutMereParents(sightings: readonly Sighting[]): Sighting[] {
 
 export const goTest: Runner = {
   needles: ['--- FAIL: ', '=== FAIL: ', 'FAIL\t', ' failed]'],
-  marker: anyOf(/--- FAIL: /, SUMMED, FAILED_PACKAGE),
+  marker: anyOf(/--- FAIL: /, SUMMED, FAILED_PACKAGE, TESTIFY),
   read(lines) {
     const sightings: Sighting[] = [];
     const passing: Span[] = [];
@@ -125,7 +151,10 @@ export const goTest: Runner = {
       }
       lastEvent = at;
     }
+    const open = lines.slice(Math.max(lastEvent + 1, lines.length - MAX_BODY_LINES));
+    const name = SWITCH.exec(lines[lastEvent] ?? '')?.[1] ?? null;
+    for (const sighting of cutShort(lines, name, open, lastEvent + 1)) sightings.push(sighting);
     closePackage(null);
-    return { sightings, passing, passedLater };
+    return { sightings: sightings.map((sighting) => ({ ...sighting, family: 'go' })), passing, passedLater };
   },
 };

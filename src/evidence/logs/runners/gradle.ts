@@ -2,7 +2,7 @@ import { joinChain, type Thrown } from '../../../traces/exception.js';
 import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
 import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
 
-const RESULT = /^\s*(?=[^>\s].* > )(\S.*) (FAILED|PASSED)$/;
+const RESULT = /^\s*((?:[\w.$]+|[A-Z][^>]*[^>\s]) > .*) (FAILED|PASSED)$/;
 const EXECUTOR = /^Gradle Test Run \S+ > Gradle Test Executor \d+ > |^Gradle (?:suite|test) > (?:Gradle test > )?/;
 const SHORT = /^\s*(?:Caused by: )?([\w.$]+)(?: at (\S+):(\d+))?$/;
 const WORKER_DIED = /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+/;
@@ -26,7 +26,7 @@ function shortForm(body: readonly string[]): Pick<Sighting, 'message' | 'frames'
 
 export const gradle: Runner = {
   needles: [' FAILED', 'Gradle Test Executor', 'BUILD SUCCESSFUL'],
-  marker: anyOf(/^\s*(?=[^>\s].* > )\S.* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
+  marker: anyOf(/^\s*(?:[\w.$]+|[A-Z][^>]*[^>\s]) > .* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
   read(lines) {
     const sightings: Sighting[] = [];
     const passedLater: string[] = [];

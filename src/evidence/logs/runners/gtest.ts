@@ -70,7 +70,7 @@ export const gtest: Runner = {
         if (event === 'OK' && hasFailed.has(test)) passedLater.push(test);
       } else stray(at);
       if (event === 'RUN' && start !== undefined) unended.push([test, start]);
-      if (event === 'RUN') running.set(test, at);
+      if (event === 'RUN' && (test.includes('.') || line.includes('[ RUN      ]'))) running.set(test, at);
       else running.delete(test);
       if (banner?.[1]) started++;
       else if (banner) finished++;

@@ -42,6 +42,6 @@ export const jest: Runner = {
           : sighting,
       );
     }
-    return { sightings };
+    return { sightings: sightings.map((sighting) => ({ ...sighting, family: 'jest' })) };
   },
 };

@@ -4,6 +4,7 @@ import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './r
 const TOTAL = /^\s*\d+ failing$/;
 const NUMBERED = /^\s*\d+\) (\S.*)$/;
 const BODY_END = anyOf(NUMBERED, /^\s*\d+ passing|^npm (?:ERR!|error)|^-{5,}\||^={5}/);
+const TITLE_END = anyOf(/:$|^\s*$|[✓✔]|^\s*\w*Error\b/, NUMBERED);
 const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:\S+):\d+:\d+\)?$|^\s*Error: Timeout of \d+ms/;
 const MAX_SUITE_DEPTH = 12;
 
@@ -17,9 +18,7 @@ export const mocha: Runner = {
     for (const [start, [, first = '']] of matching(lines, NUMBERED)) {
       while ((totals[0] ?? Infinity) < start) announced = Number.parseInt(lines[totals.shift() ?? 0] ?? '', 10);
       // The title has one suite to a line and ends in a colon, which the same number in the progress above lacks.
-      const last = first.endsWith(':')
-        ? start
-        : endOfBlock(lines, start + 1, MAX_SUITE_DEPTH, anyOf(/:$|^\s*$|[✓✔]|^\s*\w*Error\b/, NUMBERED));
+      const last = first.endsWith(':') ? start : endOfBlock(lines, start + 1, MAX_SUITE_DEPTH, TITLE_END);
       if (!lines[last]?.endsWith(':') || (last > start && /^\s*(?:\w*Error\b|\d+\) )/.test(lines[last] ?? '')))
         continue;
       const end = endOfBlock(lines, last + 1, MAX_BODY_LINES, BODY_END);

@@ -14,6 +14,9 @@ interface Layout {
   /** The line above must match too, or one of the next few. */
   above?: RegExp;
   below?: RegExp;
+  /** Where the header has no name: finds it in the lines above. The last match counts. */
+  title?: RegExp;
+  family?: Sighting['family'];
   /** It names a program or a file, whose output is elsewhere. */
   container?: boolean;
 }
@@ -78,6 +81,24 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     header: /^(?<file>\S+):(?<line>\d+): error: -\[(?<test>[^\]]+)\] : (?<message>.*)/,
     end: /^/,
   },
+  Catch2: {
+    needles: [': FAILED:'],
+    header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: FAILED:$/,
+    title: /^-{40,}\n(\S.*)\n(?: .*\n)*-{40,}$/gm,
+    end: /^$/,
+  },
+  doctest: {
+    needles: ['is NOT correct!'],
+    header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:FATAL )?ERROR: (?<message>\w+\( .* \) is NOT correct!)$/,
+    title: /^TEST CASE: +(.+)/gm,
+    end: /^$/,
+  },
+  gocheck: {
+    family: 'go',
+    needles: ['FAIL: '],
+    header: /^(?:FAIL|PANIC): \S+\.go:\d+: (?<test>\w+\.\w+)/,
+    end: /^-{20}|^OOPS: |^--- FAIL/,
+  },
   Automake: {
     needles: ['FAIL: '],
     header: /^(?:FAIL|XPASS): (?<test>[\w./+-]+)$/,
@@ -99,17 +120,24 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
 };
 
-function read(lines: readonly string[], layout: Layout): Sighting[] {
-  const bodyEnd = anyOf(layout.end, withoutNames(layout.header));
+function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighting[] {
   return [...matching(lines, layout.header)].flatMap(([start, { groups = {} }]): Sighting[] => {
     if (layout.above && !layout.above.test(lines[start - 1] ?? '')) return [];
     const end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
     if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0) return [];
-    const { test = '', file = null, line, message = '' } = groups;
+    const { file = null, line, message = '' } = groups;
+    const above =
+      layout.title &&
+      lines
+        .slice(Math.max(0, start - MAX_LINES), start)
+        .join('\n')
+        .matchAll(layout.title);
+    const test = groups.test ?? [...(above ?? [])].at(-1)?.[1];
     const body = lines.slice(start + 1, end);
     const sighting = {
-      test: fromJUnit4Name(test),
+      test: test ? fromJUnit4Name(test) : null,
       testFile: file,
+      family: layout.family,
       start,
       end,
       message,
@@ -127,8 +155,12 @@ function withoutNames({ source }: RegExp): RegExp {
   return new RegExp(source.replace(/\(\?<\w+>/g, '(?:'));
 }
 
-export const others: readonly Runner[] = Object.values(LAYOUTS).map((layout) => ({
-  needles: layout.needles,
-  marker: anyOf(withoutNames(layout.header), ...(layout.closing ? [layout.closing] : [])),
-  read: (lines) => ({ sightings: read(lines, layout) }),
-}));
+export const others: readonly Runner[] = Object.values(LAYOUTS).map((layout) => {
+  const header = withoutNames(layout.header);
+  const bodyEnd = anyOf(layout.end, header);
+  return {
+    needles: layout.needles,
+    marker: layout.closing ? anyOf(header, layout.closing) : header,
+    read: (lines) => ({ sightings: read(lines, layout, bodyEnd) }),
+  };
+});

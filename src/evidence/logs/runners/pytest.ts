@@ -4,7 +4,7 @@ import { anyOf, brief, type Runner, type Sighting, type Span, type Stop } from '
 const SECTION = /^={2,} (\S.*) ={2,}$/;
 const HEADER = /^_+ (?!_ )(\S.*) _+$/;
 const CAPTURED = /^-{2,} (?:Captured|generated xml|coverage:)/;
-const ID = String.raw`([^\s:]+\.\w+::[^\s[]+(?:\[.*?\])?)`;
+const ID = String.raw`([^\s:]+\.(?:pyx?|rst|txt|md|ipynb|ya?ml|feature)::[^\s[]+(?:\[.*?\])?)`;
 const SUMMARY = new RegExp(
   String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR|SUBFAIL\S*) (?:\[[\d.]+s\] )?${ID}(?: - (.*))?$`,
 );

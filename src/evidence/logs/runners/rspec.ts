@@ -7,14 +7,7 @@ const OUTSIDE = /^An error occurred (?:while loading|in an? `\w+\(:\w+\)` hook)/
 const BODY_END = anyOf(NUMBERED, OUTSIDE, /^(?:Finished in|Failures:|Failed examples:|No examples found)/);
 
 export const rspec: Runner = {
-  needles: [
-    'Failure/Error:',
-    'Failed examples:',
-    'Pending: (Failures',
-    'Failures:',
-    'An error occurred while loading',
-    'rspec ./',
-  ],
+  needles: ['Failure/Error:', 'Failed examples:', 'Pending: (Failures', 'An error occurred while loading', 'rspec ./'],
   marker: anyOf(/^\s*Failure\/Error:|^Pending: \(Failures|^Failures:$/, LISTED, OUTSIDE),
   read(lines) {
     const sightings: Sighting[] = [];

@@ -20,6 +20,8 @@ export interface Sighting extends Span {
   brief?: boolean;
   /** A program or package that holds tests: it counts only if nothing within its span failed. */
   container?: boolean;
+  /** A container of a family holds only that family's failures, since its span may take in another runner's. */
+  family?: 'go' | 'jest' | undefined;
   /** Its span surely holds nothing but this test's text, so that what looks like another failure in it is quoted. */
   sealed?: boolean;
   /** Its end is not in these lines. */
@@ -74,6 +76,25 @@ export function* matching(lines: readonly string[], pattern: RegExp): Generator<
   }
 }
 
+/** The alternatives of a pattern that are outside every group. */
+function alternativesOf({ source }: RegExp): string[] {
+  const alternatives: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: token, index } of source.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|[()|]/g)) {
+    if (token === '(') depth++;
+    else if (token === ')') depth--;
+    else if (token === '|' && depth === 0) {
+      alternatives.push(source.slice(start, index));
+      start = index + 1;
+    }
+  }
+  return [...alternatives, source.slice(start)];
+}
+
+/** The anchored alternatives share one `^`, so that they are tried once and not at every position of a line. */
 export function anyOf(...patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'));
+  const all = patterns.flatMap(alternativesOf);
+  const anchored = all.filter((source) => source.startsWith('^')).map((source) => source.slice(1));
+  const floating = all.filter((source) => !source.startsWith('^'));
+  return new RegExp([...(anchored.length > 0 ? [`^(?:${anchored.join('|')})`] : []), ...floating].join('|'));
 }

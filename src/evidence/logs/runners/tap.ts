@@ -8,6 +8,7 @@ const BAIL_OUT = /^\s*Bail out!/;
 // Test::More's comment is all that `prove` shows without -v.
 const PERL_FAILURE = /^\s*# +Failed test(?: '(.*)'| at |$)/;
 const PLACE = /\bat (\S+) line (\d+)\.$|in test file (\S+), line (\d+)\)/;
+const COMMENTS_END = anyOf(/^(?!\s*#| {2})|^\s*# (?:Subtest|tests \d)/, PERL_FAILURE, RESULT);
 const BLOCK_END = anyOf(RESULT, /^\s*\.\.\.$|^\s*1\.\.\d+$/);
 
 /** The top-level keys of a YAML block, each with the lines of its value. */
@@ -59,12 +60,7 @@ function failed(lines: readonly string[], test: string | null, start: number): S
     };
   }
   const from = RESULT.test(lines[start] ?? '') ? start + 1 : start;
-  const end = endOfBlock(
-    lines,
-    from + (PERL_FAILURE.test(lines[from] ?? '') ? 1 : 0),
-    MAX_BODY_LINES,
-    anyOf(/^(?!\s*#| {2})|^\s*# (?:Subtest|tests \d)/, PERL_FAILURE, RESULT),
-  );
+  const end = endOfBlock(lines, from + (PERL_FAILURE.test(lines[from] ?? '') ? 1 : 0), MAX_BODY_LINES, COMMENTS_END);
   return { test, start, end, ...fromComments(lines.slice(from, end)) };
 }
 

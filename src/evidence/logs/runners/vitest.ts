@@ -3,15 +3,16 @@ import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './r
 
 const HEADER = /^\s*FAIL +(?:\|[^|]+\| +|[\w@/-]+ +)?(\S+\.[cm]?[jt]sx?)(?::\d+)? (?:> (.+)|\[ .+ \])$/;
 const UNHANDLED = /^⎯+ (?:Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯+$/;
+const MARKER = anyOf(HEADER, UNHANDLED);
 const BODY_END = anyOf(HEADER, /^⎯{3}|^\s*Test Files /);
 
 export const vitest: Runner = {
   needles: ['FAIL ', '⎯ Un'],
-  marker: anyOf(HEADER, UNHANDLED),
+  marker: MARKER,
   read(lines) {
     const sightings: Sighting[] = [];
     let shared = { from: 0, end: 0, trace: lines };
-    for (const [start, [, file = null, test]] of matching(lines, anyOf(HEADER, UNHANDLED))) {
+    for (const [start, [, file = null, test]] of matching(lines, MARKER)) {
       // Tests that failed alike are listed together above one error.
       if (start >= shared.from) {
         let from = start + 1;
