@@ -168,3 +168,12 @@ export async function runTask({ folder, manifest }, azure, job, options = {}) {
   const report = step.outputs.report ? JSON.parse(readFileSync(step.outputs.report, 'utf8')) : null;
   return { ...ended, ...step, commands, report, summary: step.summaries.join('') };
 }
+
+/** A whole build of one job, whose test step failed if `log` or `files` are given. */
+export async function runBuild(extension, azure, { log, task, ...options } = {}) {
+  const job = startJob(azure, options);
+  job.step({ result: log || options.files ? 'succeededWithIssues' : 'succeeded', log });
+  const step = await runTask(extension, azure, job, task);
+  finishJob(azure, job);
+  return { ...step, build: job.build };
+}
