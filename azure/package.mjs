@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { bundleOptions } from '../scripts/esbuild-options.mjs';
+import { licencesOf } from '../scripts/licences.mjs';
 import { checkManifests } from './check-manifests.mjs';
 
 const MAX_PACKAGE_BYTES = 25 * 1024 ** 2;
@@ -29,12 +30,14 @@ const publisher = values.publisher ?? manifest.publisher;
 writeFileSync(join(staged, 'vss-extension.json'), JSON.stringify({ ...manifest, publisher, version }));
 
 // `.mjs`, so that no package.json in or above the agent's folder decides what kind of module these are.
-await build({
+const { metafile } = await build({
   ...bundleOptions,
   entryPoints: ['src/entry/azure-task.ts', 'src/entry/azure-task-post.ts'],
   outdir: join(staged, 'task'),
   outExtension: { '.js': '.mjs' },
+  metafile: true,
 });
+writeFileSync(join(staged, 'task/licenses.txt'), licencesOf(metafile));
 
 const problems = checkManifests(staged);
 if (problems.length > 0) refuse(problems);

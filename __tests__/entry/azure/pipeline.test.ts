@@ -34,6 +34,10 @@ describe('the package', () => {
     }
   });
 
+  test('carries the licences of what is bundled', () => {
+    expect(readFileSync(join(extension.folder, 'licenses.txt'), 'utf8')).toContain('htmlparser2');
+  });
+
   test('is refused for what tfx would only warn of', () => {
     const folder = workspace();
     cpSync(join(extension.out, 'azure-extension'), folder, { recursive: true });
@@ -107,6 +111,14 @@ describe('the result', () => {
       [{ reason: expect.stringContaining('"Check leaks"') }],
     ]);
     expect((await run({ inputs: { steps: 'Run tests' } })).result).toBe('SucceededWithIssues');
+  });
+
+  test('is SucceededWithIssues when each of two failed steps shows a waived failure in its log', async () => {
+    const { job, run } = await start({ files: staleRule(['flaky: true']) });
+    job.step({ ...CONTINUED, name: 'Unit tests', log: `${STALE}\n` });
+    job.step({ ...CONTINUED, name: 'System tests', log: `${STALE}\n` });
+    const { result, report } = await run();
+    expect([result, report.incomplete]).toEqual(['SucceededWithIssues', []]);
   });
 
   test("owes nothing to a report that an earlier job left in the agent's workspace", async () => {
