@@ -12,6 +12,9 @@ const withoutSubprocessesInCommander = {
   },
 };
 
+/** These start the artifact thread, whose loading then overlaps with everything else. */
+const ACTION_START = ['src/entry/action.ts', 'src/entry/action/exit.ts', 'src/hosts/github-actions/artifact-thread.ts'];
+
 /** How everything that ships is bundled. Split, so that a run loads only the chunks that it uses. */
 export const bundleOptions = {
   bundle: true,
@@ -28,6 +31,6 @@ export const bundleOptions = {
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutUnusedToolkitParts, withoutSubprocessesInCommander, oneChunk('src/triage/triage.ts')],
+  plugins: [withoutUnusedToolkitParts, withoutSubprocessesInCommander, oneChunk('src/triage/triage.ts', ACTION_START)],
   logLevel: 'warning',
 };

@@ -1,5 +1,5 @@
-import { createArtifactThread } from '../hosts/github-actions/artifact-thread.js';
-import { whyNoArtifactService } from '../hosts/github-actions/artifacts.js';
+// These two load nothing else of ours, so that the artifact thread starts at once.
+import { createArtifactThread, whyNoArtifactService } from '../hosts/github-actions/artifact-thread.js';
 import { exit, exitAfterCrash } from './action/exit.js';
 
 const input = (name: string): string => process.env[`INPUT_${name}`]?.trim().toLowerCase() ?? '';
@@ -7,7 +7,7 @@ const blocks = input('FAIL-ON') !== 'none';
 // This also catches what the rest of this file throws.
 process.on('uncaughtException', (error) => exitAfterCrash(error, { blocks }));
 
-const script = new URL('./artifact-worker.js', import.meta.url);
+const script = new URL('./artifact-worker.cjs', import.meta.url);
 const thread = whyNoArtifactService(process.env) ?? createArtifactThread(script, { ...process.env });
 // First of all, since it takes longest to load.
 if (typeof thread !== 'string' && input('MODE') !== 'setup' && input('UPLOAD-REPORT') !== 'false') thread.start();

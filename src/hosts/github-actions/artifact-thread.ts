@@ -26,6 +26,15 @@ export interface ArtifactThread {
   ): Promise<Awaited<ReturnType<Operations[Name]>>>;
 }
 
+/** Why @actions/artifact cannot work here, or null if it can. */
+export function whyNoArtifactService(env: NodeJS.ProcessEnv): string | null {
+  const { hostname } = new URL(env.GITHUB_SERVER_URL || 'https://github.com');
+  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(hostname)) {
+    return 'GitHub Enterprise Server lacks the artifact service that Dejafail uses';
+  }
+  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? null : 'this runner offers no artifact service';
+}
+
 /** `script` is the built entry/artifact-worker.ts. The thread never ends by itself: the process must exit. */
 export function createArtifactThread(script: URL, env: NodeJS.ProcessEnv): ArtifactThread {
   let thread: { worker: Worker; died: Promise<ArtifactReply> } | undefined;

@@ -18,15 +18,6 @@ export interface JobArtifactSources {
   deadline: Deadline;
 }
 
-/** Why @actions/artifact cannot work here, or null if it can. */
-export function whyNoArtifactService(env: NodeJS.ProcessEnv): string | null {
-  const { hostname } = new URL(env.GITHUB_SERVER_URL || 'https://github.com');
-  if (!/^github\.com$|\.ghe\.com$|\.localhost$/.test(hostname)) {
-    return 'GitHub Enterprise Server lacks the artifact service that Dejafail uses';
-  }
-  return env.ACTIONS_RUNTIME_TOKEN && env.ACTIONS_RESULTS_URL ? null : 'this runner offers no artifact service';
-}
-
 async function explained<Result>(what: string, work: Promise<Result>): Promise<Result> {
   try {
     return await work;
