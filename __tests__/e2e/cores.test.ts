@@ -1,7 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { Unpacker } from '../../src/evidence/archives/unpack.js';
 import { CLI, dejafail, triageDir } from '../support/cli.js';
 import { compile, crash, DEADLOCK, dumpCore, fakeSystem, NULL_READ, pathWith, standIn } from '../support/cores.js';
@@ -114,6 +116,20 @@ it('needs no debug information for the C library', async () => {
     'Hung in flush, rotate',
   ]);
   expect(failures[0].trace).toContain('libc.so');
+});
+
+it('asks a debuginfod server only on request', async () => {
+  let requests = 0;
+  const server = createServer((_, response) => response.writeHead(404).end(String(++requests))).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const dir = workspace();
+  dumpCore({ dir, name: 'app', source: NULL_READ, flags: ['-g0'] });
+  const env = { DEBUGINFOD_URLS: `http://127.0.0.1:${server.address().port}`, DEBUGINFOD_CACHE_PATH: workspace() };
+  await triageDir(dir, [], env);
+  expect(requests).toBe(0);
+  await triageDir(dir, ['--debuginfod'], env);
+  expect(requests).toBeGreaterThan(0);
 });
 
 it('kills a hung process that ignores SIGTERM', async () => {

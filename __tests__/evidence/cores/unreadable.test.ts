@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { installGdb } from '../../../src/capture/install-gdb.js';
 import { inspectCore } from '../../../src/evidence/cores/core-file.js';
+import { MAX_CORES } from '../../../src/evidence/cores/read-many.js';
 import { SILENT } from '../../../src/model/logger.js';
 import { triage } from '../../../src/triage/triage.js';
 import { dumpCore, fakeSystem, NULL_READ, pathWith, standIn, useEnv } from '../../support/cores.js';
@@ -64,6 +65,13 @@ describe('a core that cannot be read', () => {
     const unread = report.failures.filter(({ crash }) => !crash);
     expect(unread.at(-1)).toMatchObject(blocked(/0.3 s for reading cores ran out/));
     expect(new Set(unread.map(({ cause }) => cause)).size).toBe(1);
+  });
+
+  it('is each one past the limit on their number', async () => {
+    const dir = workspace(Object.fromEntries(Array.from({ length: MAX_CORES + 3 }, (_, at) => [`core.${at}`, ''])));
+    expect((await triage({ dir })).incomplete).toMatchObject([
+      { reason: expect.stringContaining('3 cores went unread') },
+    ]);
   });
 
   it('is one that unpacks to too much, and leaves nothing behind', async () => {

@@ -9,22 +9,15 @@ import { backtraceCore, describeModule } from './backtrace-core.js';
 import { type CoreFile, inspectCore } from './core-file.js';
 import type { Module } from './core-modules.js';
 import { dumpTime, timeInName } from './dump-time.js';
-import { GDB_TIMEOUT_MS, gdbArguments, gdbEnvironment, readGdbClues } from './gdb-command.js';
+import { type GdbContext, runGdb } from './gdb-runner.js';
 import { isNamedForDaemon, type JobTraits, ownerOf } from './neighbours.js';
-import type { CoreOptions } from './options.js';
 import { ForbiddenCore, MAX_CORE_BYTES, NotACore, plainCore, UnreadableCore } from './plain-core.js';
-import { MAX_BACKTRACE_BYTES, unreadableFailure } from './read-backtrace.js';
-import { runProgram } from './run-program.js';
+import { unreadableFailure } from './read-backtrace.js';
 import { type MatchedModule, prepareSymbols } from './symbol-folder.js';
 
 /** What the reading of all cores shares. */
-export interface CoreContext {
-  options: CoreOptions;
+export interface CoreContext extends GdbContext {
   job: JobTraits;
-  /** In epoch milliseconds. */
-  deadline: number;
-  /** The reason given for a core that the deadline cuts short. */
-  outOfTime: string;
   findGdb: (machine: number) => Promise<string>;
   statementAt: (frame: Frame) => string | null;
 }
@@ -47,26 +40,6 @@ function checkWhole(core: CoreFile | null): asserts core is CoreFile & { executa
     throw new UnreadableCore('it does not say which files were mapped, so no binary can be matched to it.');
 }
 
-async function runGdb(command: readonly string[], scratch: string, context: CoreContext): Promise<string> {
-  const { gdbTimeoutMs = GDB_TIMEOUT_MS, debuginfod = false } = context.options;
-  const timeoutMs = Math.min(gdbTimeoutMs, context.deadline - Date.now());
-  const limits = { timeoutMs, maxBytes: MAX_BACKTRACE_BYTES, cwd: scratch, env: gdbEnvironment(debuginfod) };
-  const { stdout, problem, exceeded } = await runProgram(command, limits);
-  if (exceeded === 'time') {
-    throw new UnreadableCore(
-      timeoutMs < gdbTimeoutMs
-        ? context.outOfTime
-        : `gdb did not finish in ${gdbTimeoutMs / 1000} s. Open the core by hand.`,
-    );
-  }
-  if (exceeded)
-    throw new UnreadableCore(`gdb printed over ${MAX_BACKTRACE_BYTES / 2 ** 20} MiB. Open the core by hand.`);
-  // gdb's exit code tells only of its last command, which fails unless glibc aborted.
-  if (!readGdbClues(stdout).finished)
-    throw new UnreadableCore(`gdb gave no whole backtrace (${problem ?? 'no reason given'}).`);
-  return stdout;
-}
-
 function remove(core: FoundCore): string[] {
   try {
     rmSync(core.path, { force: true });
@@ -78,7 +51,7 @@ function remove(core: FoundCore): string[] {
 
 async function symbolise(file: FoundCore, scratch: () => string, context: CoreContext): Promise<Reading> {
   const { options, job, statementAt } = context;
-  const { sudo = false, maxCoreBytes: maxBytes = MAX_CORE_BYTES, debuginfod = false } = options;
+  const { sudo = false, maxCoreBytes: maxBytes = MAX_CORE_BYTES } = options;
   const signal = AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(context.deadline - Date.now())), 2 ** 31 - 1));
   const plain = await plainCore(file.path, { scratch, sudo, maxBytes, signal });
   const core = inspectCore(plain.path);
@@ -102,8 +75,10 @@ async function symbolise(file: FoundCore, scratch: () => string, context: CoreCo
   }
   const libraries = core.libraries.map(match);
   const settings = prepareSymbols(scratch(), executable, libraries);
-  const command = [gdb, ...gdbArguments([`--se=${executable.code}`, `--core=${plain.path}`], settings, debuginfod)];
-  const gdbOutput = await runGdb(command, scratch(), context);
+  const gdbOutput = await runGdb(
+    { gdb, executable: executable.code, core: plain.path, settings, scratch: scratch() },
+    context,
+  );
   const time = dumpTime({ ...clues, ranHere: executable.code === executable.path });
   const { failure, warnings } = backtraceCore({
     name: file.name,
@@ -130,6 +105,7 @@ export async function readCore(file: FoundCore, context: CoreContext): Promise<R
   let folder: string | undefined;
   const scratch = (): string => (folder ??= mkdtempSync(join(tmpdir(), 'dejafail-core-')));
   try {
+    if (Date.now() >= context.deadline) throw new UnreadableCore(context.outOfTime);
     return await symbolise(file, scratch, context);
   } catch (error) {
     // Only its name suggested a core.
@@ -137,7 +113,10 @@ export async function readCore(file: FoundCore, context: CoreContext): Promise<R
     if (error instanceof ForbiddenCore && file.foreign && !isNamedForDaemon(file.path, context.job)) {
       return { failures: [], warnings: [`${file.name}: taken for another job's core, since ${error.message}`] };
     }
-    return { failures: [unreadableFailure(file.name, reasonFor(error, context))], warnings: [] };
+    const failure = unreadableFailure(file.name, reasonFor(error, context));
+    // Without its file's name, each core that a crash loop leaves unread has the same cause.
+    if (failure.unreadable === context.outOfTime) failure.message = `Cannot read every core: ${context.outOfTime}`;
+    return { failures: [failure], warnings: [] };
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }

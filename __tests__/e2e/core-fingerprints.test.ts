@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { triage } from '../../../src/triage/triage.js';
-import { compile, crash, dumpCore } from '../../support/cores.js';
-import { workspace } from '../../support/workspace.js';
+import { triage } from '../../src/triage/triage.js';
+import { compile, crash, dumpCore } from '../support/cores.js';
+import { workspace } from '../support/workspace.js';
 
 /** Crashes one program once for each list of arguments, and gives the failures in that order. */
 async function crashes(source, runs, { flags, prepare } = {}) {
