@@ -1,6 +1,7 @@
 // Trackers have no compare-and-swap, so a comment that many runs write is kept right by repair: merge what is there
-// with what we know, write, pause for longer than a write cycle, and read back. Once the comment has stood unchanged
-// through a pause, no run can still be about to write from an older copy.
+// with all that we have seen of it, write, pause for longer than a write cycle, and read back. A run may leave once a
+// read shows everything that it knows. That copy is either too old for a write from an earlier one to be still on its
+// way, or so new that its writer has yet to read back, and will restore it.
 import { ServiceError } from '../model/errors.js';
 import type { Comment, CommentThread } from '../model/tracker.js';
 import { dataOf, findMarked, MARKER_VERSION, type MarkedComment, type MarkerKind, withMarker } from './marker.js';
@@ -14,7 +15,7 @@ export interface SharedComment<State> {
   concerns?(state: State | null): boolean;
   /**
    * What the comment should hold, given what its copies hold now, oldest first; null to leave it alone.
-   * Given its own result, it must return the same.
+   * It must include whatever it returned before, and given its own result it must return the same.
    */
   next(stored: State[], exists: boolean): Promise<State | null> | State | null;
   render(state: State): string;
@@ -44,7 +45,6 @@ class Settler<State> {
   result: Settled<State> | null = null;
   /** The last read showed our part in place. */
   confirmed = false;
-  private lastSeen: string | null = null;
   private soleId: number | null = null;
   private failedWrites = 0;
   /** Each run removes the duplicate that it made; the others step in if that is still there a round later. */
@@ -71,15 +71,12 @@ class Settler<State> {
     }
     // Many pages, or a wait for a rate limit, can outlast the pause of the runs whose writes ours would then undo.
     const stale = oldest !== undefined && performance.now() - start > this.staleAfterMs;
-    if (stale && mayReadAgain && this.lastSeen === null) return this.round(undefined, false);
-    const wanted = JSON.stringify(state);
-    const unchanged = this.lastSeen === null || this.lastSeen === wanted;
-    this.lastSeen = wanted;
-    this.confirmed = oldest !== undefined && JSON.stringify(oldest.state) === wanted;
+    if (stale && mayReadAgain) return this.round(undefined, false);
+    this.confirmed = oldest !== undefined && JSON.stringify(oldest.state) === JSON.stringify(state);
     this.result = { state, id: oldest?.comment.id ?? null, wrote: this.result?.wrote || !this.confirmed };
     if (!this.confirmed && !(await this.write(this.result))) return false;
     const tidy = await this.removeDuplicates(duplicates);
-    return this.confirmed && unchanged && tidy;
+    return this.confirmed && tidy;
   }
 
   private async read(): Promise<Comment[]> {
