@@ -30,7 +30,7 @@ export interface Settled<State> {
 
 const MAX_ROUNDS = 12;
 const MAX_FAILED_WRITES = 3;
-const MAX_SETTLING_MS = 120_000;
+const MAX_SETTLING_MS = 180_000;
 const MAX_REMOVALS_A_ROUND = 3;
 
 export function bodyOf<State>(shared: Pick<SharedComment<State>, 'kind' | 'render'>, state: State): string {
@@ -135,11 +135,12 @@ export async function settleComment<State>(
   listed?: Comment[],
 ): Promise<Settled<State> | null> {
   const settler = new Settler(thread, shared, session.settings.readBackMs);
-  const deadline = performance.now() + MAX_SETTLING_MS;
+  let deadline = Number.POSITIVE_INFINITY;
   let longestCycle = 0;
   for (let round = 0; ; round++) {
     const done = await session.inTurn(async () => {
       const start = performance.now();
+      deadline = Math.min(deadline, start + MAX_SETTLING_MS);
       const settled = await settler.round(round === 0 ? listed : undefined);
       longestCycle = Math.max(longestCycle, performance.now() - start);
       return settled;
