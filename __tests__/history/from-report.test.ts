@@ -19,6 +19,11 @@ test('a report with no run is keyed by its content, whatever the order of its ke
   expect(idOf(report({}))).not.toBe(idOf(report({}, [aReportedFailure({ message: 'KeyError: job 8' })])));
 });
 
+test('times are kept in UTC', () => {
+  const [{ run }] = recordsOf([reportOf(1, [], { time: '2026-03-02 01:00:00+05:30' })]);
+  expect(run.time).toBe('2026-03-01T19:30:00.000Z');
+});
+
 test('two steps of one job are both kept', () => {
   expect(idOf(reportOf(1))).not.toBe(idOf(reportOf(1, [FAILURE])));
 });
@@ -47,7 +52,7 @@ test.each([
 });
 
 describe('from an artifact', () => {
-  const createdAt = '2026-04-01T00:00:00Z';
+  const createdAt = '2026-04-01T00:00:00.000Z';
   const read = (report, said) => {
     const artifact = {
       id: '5',

@@ -45,7 +45,7 @@ test('a write that was cut short is ignored, and cleared away later', () => {
 });
 
 describe('damage', () => {
-  const segment = { records: recordsOf(mainline('x.x.')), artifacts: ['1/1'], syncedUpTo: { here: 5 } };
+  const segment = { records: recordsOf(mainline('xxx.')), artifacts: ['1/1'], syncedUpTo: { here: 5 } };
   const bytes = encodeSegment(segment);
 
   test('a damaged line costs only itself, and makes the next sync look again', () => {
@@ -89,6 +89,11 @@ describe('damage', () => {
     const resaved = Buffer.from(`\ufeff${bytes.toString().replaceAll('\n', '\r\n')}`);
     expect(decodeSegment(resaved, 'resaved')).toEqual({ ...segment, damaged: 0 });
   });
+});
+
+test('a search reads every failed report of a large file, and no passing one', () => {
+  const reports = mainline('.x'.repeat(20), { failure: { ...FAILURE, trace: 'é'.repeat(30_000) } });
+  expect(runIds(HistoryStore.readFailed(storeOf(reports), SILENT))).toEqual(runIds(reports.filter(({ ok }) => !ok)));
 });
 
 test('a store of a later version is refused, not misread', () => {

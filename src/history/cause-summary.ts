@@ -68,6 +68,11 @@ export function summarizeCause(cause: string, sightings: readonly Sighting[]): C
   };
 }
 
+export function latestFirst(a: CauseSummary, b: CauseSummary): number {
+  const [first, second] = [a.lastSeen ?? '', b.lastSeen ?? ''];
+  return Number(first < second) - Number(first > second);
+}
+
 /** The address of the run, if it is one that is safe to link to. */
 export function linkOf(url: string | null | undefined): string | null {
   return url && /^https?:\/\/\S+$/i.test(url) ? url : null;

@@ -1,5 +1,6 @@
 import { UsageError } from '../model/errors.js';
 import type { IssueRef } from '../model/verdict.js';
+import { latestFirst } from './cause-summary.js';
 import type { CauseHistory, Evidence } from './evidence.js';
 
 export const DIGEST_VERSION = 1;
@@ -25,7 +26,7 @@ export interface Digest {
 export function makeDigest(causes: readonly CauseHistory[], now: number): Digest {
   const recent = causes
     .filter(({ evidence }) => evidence.rate)
-    .sort((a, b) => (b.lastSeen ?? '').localeCompare(a.lastSeen ?? ''))
+    .sort(latestFirst)
     .slice(0, MAX_DIGEST_CAUSES);
   return {
     version: DIGEST_VERSION,

@@ -1,4 +1,4 @@
-import { type CauseSummary, summarizeCause } from './cause-summary.js';
+import { type CauseSummary, latestFirst, summarizeCause } from './cause-summary.js';
 import { type Clinging, findClinging, MIN_CLINGING_SIGHTINGS } from './clinging.js';
 import { type JobRecord, pullRequestOf } from './record.js';
 import { clears, type JobRun, RunLog } from './run-log.js';
@@ -61,9 +61,7 @@ export function studyHistory(records: readonly JobRecord[]): CauseHistory[] {
   const log = new RunLog(records);
   return [...sightingsByCause(records)]
     .map(([cause, sightings]) => studyCause(summarizeCause(cause, sightings), sightings, log))
-    .sort(
-      (a, b) => b.brokenRuns - a.brokenRuns || b.runs - a.runs || (b.lastSeen ?? '').localeCompare(a.lastSeen ?? ''),
-    );
+    .sort((a, b) => b.brokenRuns - a.brokenRuns || b.runs - a.runs || latestFirst(a, b));
 }
 
 function studyCause(summary: CauseSummary, sightings: Sighting[], log: RunLog): CauseHistory {

@@ -25,8 +25,8 @@ function matchesName(pattern: string, name: string): boolean {
   return at >= 0 && name.length - tail.length >= at && name.endsWith(tail);
 }
 
-function matchesAny(patterns: readonly string[] | undefined, names: readonly string[]): boolean {
-  return !patterns?.length || patterns.some((pattern) => names.some((name) => matchesName(pattern, name)));
+function matchesAny(patterns: readonly string[], names: readonly string[]): boolean {
+  return patterns.some((pattern) => names.some((name) => matchesName(pattern, name)));
 }
 
 /** A fork's `main` is not this repository's, so it is shown and filtered as `fork:main`. */
@@ -39,8 +39,8 @@ export function branchLabel(record: JobRecord): string | null {
 export function matchesRun(record: JobRecord, { branches, jobs, since, until }: HistoryFilter): boolean {
   const branch = branchLabel(record);
   const job = record.run?.job;
-  if (!matchesAny(branches, branch ? [branch] : [])) return false;
-  if (!matchesAny(jobs, job ? [job, job.split(' (')[0] ?? job] : [])) return false;
+  if (branches?.length && !(branch && matchesAny(branches, [branch]))) return false;
+  if (jobs?.length && !(job && matchesAny(jobs, [job, job.split(' (')[0] ?? job]))) return false;
   if (since === undefined && until === undefined) return true;
   const time = timeOf(record);
   return time !== null && time >= (since ?? time) && time <= (until ?? time);

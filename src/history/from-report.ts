@@ -20,7 +20,7 @@ export type Origin =
 export function toRecords(report: Report, origin: Origin): JobRecord[] {
   return splitByJob(withRealOutcome(report)).map(
     ({ run: claimed, ok, tests, versions, facts, failures, incomplete }) => {
-      const run = origin.kind === 'artifact' ? vouchedRun(claimed, origin.artifact, origin.runUrl) : claimed;
+      const run = inUtc(origin.kind === 'artifact' ? vouchedRun(claimed, origin.artifact, origin.runUrl) : claimed);
       const content = { ok, tests, versions, facts, incomplete };
       const failed = failures.map(({ fingerprint, test }) => `${fingerprint} ${test}`).sort();
       const identity = run ? [run.id, run.attempt, run.job, run.fork === true, failed] : { ...content, failures };
@@ -36,6 +36,11 @@ function withRealOutcome(report: Report): Report {
   const failures = report.failures.map((f) => ({ ...f, blocking: f.verdict !== 'flaky' && f.verdict !== 'expected' }));
   const incomplete = report.incomplete.map((gap) => ({ ...gap, blocking: true }));
   return { ...report, failures, incomplete, ...conclude(failures, incomplete) };
+}
+
+function inUtc(run: Run | null): Run | null {
+  const time = Date.parse(run?.time ?? '');
+  return run && !Number.isNaN(time) ? { ...run, time: new Date(time).toISOString() } : run;
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import { UsageError } from '../model/errors.js';
 import { clip, escapeRegExp, firstLine } from '../model/text.js';
-import { type CauseSummary, summarizeCause } from './cause-summary.js';
+import { type CauseSummary, latestFirst, summarizeCause } from './cause-summary.js';
 import { type HistoryFilter, matchesRun } from './filter.js';
 import { type JobRecord, type StoredFailure, toReportedFailures } from './record.js';
 import { type Sighting, sightingsByCause } from './sightings.js';
@@ -26,8 +26,6 @@ const TEXT_OF: Record<Field, (failure: StoredFailure) => string> = {
 };
 
 export interface SearchHit extends CauseSummary {
-  /** A line in which the text was found. */
-  excerpt: string;
   /** Only those that match, newest first. The counts, dates and tests are of these too. */
   sightings: Sighting[];
 }
@@ -69,7 +67,7 @@ export function searchHistory(records: readonly JobRecord[], text: string, filte
     }
     if (!sightings.length) continue;
     const summary = summarizeCause(cause, sightings);
-    hits.push({ ...summary, excerpt: excerptOf(summary.example, terms), sightings: sightings.reverse() });
+    hits.push({ ...summary, sightings: sightings.reverse() });
   }
   return rank(hits, terms);
 }
@@ -79,26 +77,28 @@ function oneByOne(failures: StoredFailure[]): StoredFailure[] {
 }
 
 /**
- * By relevance, weighted by how often the cause was seen. The index is built for one query, from only the words that
- * it can hit, which is quicker than loading a stored one: `suchjob` gives the word `suchjobexception`.
+ * By relevance, weighted by how often the cause was seen. The index is built for one query, from the first word in each
+ * field that a term hits, which is quicker than loading a stored one: `suchjob` gives the word `suchjobexception`.
  */
 function rank(hits: readonly SearchHit[], terms: readonly string[]): SearchHit[] {
-  const patterns = terms.map((term) => new RegExp(`${escapeRegExp(term)}[a-z0-9]{0,32}`, 'g'));
+  const patterns = terms.map((term) => new RegExp(`${escapeRegExp(term)}[a-z0-9]{0,32}`, 'i'));
   const index = new MiniSearch<SearchHit>({
     idField: 'cause',
     fields: FIELDS,
     extractField: (hit, field) => (field === 'cause' ? hit.cause : TEXT_OF[field as Field](hit.example)),
-    tokenize: (text) => patterns.flatMap((pattern) => text.toLowerCase().match(pattern) ?? []),
+    tokenize: (text) => [...new Set(patterns.map((pattern) => pattern.exec(text)?.[0].toLowerCase() ?? ''))],
     processTerm: (term) => term,
   });
   index.addAll(hits);
   const results = index.search('', { tokenize: () => [...terms], prefix: true, boost: FIELD_WEIGHTS });
   const scores = new Map(results.map(({ id, score }) => [id, score]));
   const weight = ({ cause, runs }: SearchHit): number => (scores.get(cause) ?? 1) * Math.log2(1 + runs);
-  return hits.toSorted((a, b) => weight(b) - weight(a) || (b.lastSeen ?? '').localeCompare(a.lastSeen ?? ''));
+  return hits.toSorted((a, b) => weight(b) - weight(a) || latestFirst(a, b));
 }
 
-function excerptOf(failure: StoredFailure, terms: readonly string[]): string {
+/** The line of the failure that holds the most words of `text`. */
+export function excerptOf(failure: StoredFailure, text: string): string {
+  const terms = parseQuery(text);
   let best = { line: firstLine(failure.message), at: 0, found: 0 };
   for (const line of [failure.message, TEXT_OF.excerpts(failure), TEXT_OF.frames(failure)].join('\n').split('\n')) {
     const places = terms.map((term) => line.toLowerCase().indexOf(term)).filter((at) => at >= 0);

@@ -5,8 +5,8 @@ export const STORE_VERSION = 1;
 const FORMAT = 'dejafail-history';
 const NEWLINE = 0x0a;
 const HEADER = `${JSON.stringify({ format: FORMAT, version: STORE_VERSION })}\n`;
-/** The third byte of a line, the first of its key, tells `{"passed":` from every other kind. */
-const PASSED_INITIAL = 'p'.charCodeAt(0);
+/** Records with a failure come first, so a search can stop reading here. */
+export const END_OF_FAILED = '\n{"passed":';
 
 /** What one file of a store holds. */
 export interface Segment {
@@ -17,7 +17,7 @@ export interface Segment {
   syncedUpTo: Record<string, number>;
 }
 
-/** One line of a segment. The key tells a reader what it may skip without parsing. */
+/** One line of a segment. */
 interface Line {
   failed?: JobRecord;
   passed?: JobRecord;
@@ -27,7 +27,10 @@ interface Line {
 
 /** A header, then one JSON object a line, so that damage to a line costs only that line. */
 export function encodeSegment({ records, artifacts, syncedUpTo }: Segment): Buffer {
-  const lines: Line[] = records.map((record) => (record.failures.length ? { failed: record } : { passed: record }));
+  const lines: Line[] = [
+    ...records.filter(({ failures }) => failures.length).map((failed) => ({ failed })),
+    ...records.filter(({ failures }) => !failures.length).map((passed) => ({ passed })),
+  ];
   // Last, so that a file that is cut off never claims reports that it has lost.
   if (artifacts.length) lines.push({ artifacts });
   if (Object.keys(syncedUpTo).length) lines.push({ syncedUpTo });
@@ -40,17 +43,16 @@ export interface DecodedSegment extends Segment {
 }
 
 /**
- * Given `failedWith`, it parses only the records with a failure whose JSON matches all of those patterns.
+ * Parses only the lines that match all `patterns`.
  * Throws a UsageError only for a later version of the format, which must be neither misread nor rewritten.
  */
-export function decodeSegment(bytes: Buffer, name: string, failedWith?: readonly RegExp[]): DecodedSegment {
+export function decodeSegment(bytes: Buffer, name: string, patterns: readonly RegExp[] = []): DecodedSegment {
   const segment: DecodedSegment = { records: [], artifacts: [], syncedUpTo: {}, damaged: 0 };
   for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
     end = bytes.indexOf(NEWLINE, start);
     if (end < 0) end = bytes.length;
-    if (failedWith && bytes[start + 2] === PASSED_INITIAL) continue;
     const text = bytes.toString('utf8', start, end).trim();
-    if (start > 0 && failedWith?.some((pattern) => !pattern.test(text))) continue;
+    if (start > 0 && patterns.some((pattern) => !pattern.test(text))) continue;
     if (text && !readLine(text, segment, name)) segment.damaged++;
   }
   // Whatever was lost can then be fetched again.

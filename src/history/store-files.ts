@@ -1,5 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, UsageError } from '../model/errors.js';
 
@@ -7,6 +19,7 @@ const SEGMENT_NAME = /^history(?:-[0-9a-z]+-[0-9a-f]{8})?\.jsonl$/;
 const UNFINISHED_NAME = /^history-[0-9a-z]+-[0-9a-f]{8}\.jsonl\.part$/;
 /** No write takes this long, so the process that began it is dead. */
 const ABANDONED_AFTER_MS = 3_600_000;
+const CHUNK_BYTES = 2 ** 18;
 
 /** Oldest first. A folder that does not exist holds none. */
 export function listSegments(dir: string): string[] {
@@ -18,6 +31,31 @@ export function listSegments(dir: string): string[] {
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return [];
     throw new UsageError(`Cannot read the history store ${dir}: ${messageOf(error)}. Give --store a folder.`);
+  }
+}
+
+/** The file, or the part of it before `stopAt`. Null if it is gone. */
+export function readSegment(path: string, stopAt?: string): Buffer | null {
+  try {
+    return stopAt ? readUpTo(path, stopAt) : readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw new UsageError(`Cannot read ${path} of the history store: ${messageOf(error)}. Mend or remove that file.`);
+  }
+}
+
+function readUpTo(path: string, marker: string): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(fstatSync(file).size);
+    for (let filled = 0; ; ) {
+      const read = readSync(file, bytes, filled, Math.min(CHUNK_BYTES, bytes.length - filled), filled);
+      const found = bytes.subarray(0, filled + read).indexOf(marker, Math.max(0, filled - marker.length));
+      if (found >= 0 || read === 0) return bytes.subarray(0, found >= 0 ? found : filled);
+      filled += read;
+    }
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { codeOf, messageOf, UsageError } from '../model/errors.js';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import type { Logger } from '../model/logger.js';
 import { count } from '../model/text.js';
 import type { JobRecord } from './record.js';
-import { decodeSegment, encodeSegment, type Segment } from './segment.js';
-import { listSegments, removeAbandonedWrites, writeSegment } from './store-files.js';
+import { decodeSegment, END_OF_FAILED, encodeSegment, type Segment } from './segment.js';
+import { listSegments, readSegment, removeAbandonedWrites, writeSegment } from './store-files.js';
 
 /** With more files than this, the small ones are merged. */
 const MAX_SEGMENTS = 32;
@@ -89,7 +88,7 @@ export class HistoryStore {
       if (!unread.length) return;
       for (const path of unread) {
         tried.add(path);
-        const bytes = readIfThere(path);
+        const bytes = readSegment(path, failedWith && END_OF_FAILED);
         if (!bytes) continue;
         const segment = decodeSegment(bytes, path, failedWith);
         this.take(path, segment, segment.damaged ? 0 : bytes.length);
@@ -130,14 +129,5 @@ export class HistoryStore {
       if (this.damaged.delete(path) && existsSync(path)) renameSync(path, `${path}.damaged`);
       else rmSync(path, { force: true });
     }
-  }
-}
-
-function readIfThere(path: string): Buffer | null {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return null;
-    throw new UsageError(`Cannot read ${path} of the history store: ${messageOf(error)}. Mend or remove that file.`);
   }
 }

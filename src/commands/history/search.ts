@@ -21,6 +21,7 @@ export function searchCommand(text: string, { store, filter, limit, json, log }:
   requireStore(store);
   const hits = searchHistory(HistoryStore.readFailed(store, log, jsonPatternsFor(text)), text, filter);
   const shown = hits.slice(0, limit);
-  if (!json) return inertText(renderHits(shown, hits.length));
-  return `${inertJson({ schemaVersion: HISTORY_JSON_VERSION, total: hits.length, causes: shown.map(hitJson) })}\n`;
+  if (!json) return inertText(renderHits(shown, hits.length, text));
+  const causes = shown.map((hit) => hitJson(hit, text));
+  return `${inertJson({ schemaVersion: HISTORY_JSON_VERSION, total: hits.length, causes })}\n`;
 }

@@ -3,14 +3,14 @@ import { describeEvidence } from '../../history/describe.js';
 import type { CauseHistory } from '../../history/evidence.js';
 import { offerFor } from '../../history/offer.js';
 import { isFromFork, testsOf } from '../../history/record.js';
-import type { SearchHit } from '../../history/search.js';
+import { excerptOf, type SearchHit } from '../../history/search.js';
 import type { Sighting } from '../../history/sightings.js';
 
 /** Of what `history search`, `history causes` and `rules backtest` print under `--json`. */
 export const HISTORY_JSON_VERSION = 1;
 
-export function hitJson({ sightings, excerpt, ...summary }: SearchHit): object {
-  return { ...summaryJson(summary), excerpt, sightings: sightings.map(sightingJson) };
+export function hitJson({ sightings, ...summary }: SearchHit, text: string): object {
+  return { ...summaryJson(summary), excerpt: excerptOf(summary.example, text), sightings: sightings.map(sightingJson) };
 }
 
 export function causeJson(cause: CauseHistory): object {

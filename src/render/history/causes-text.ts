@@ -3,18 +3,18 @@ import { describeEvidence, PATTERN_LABELS, unquoted } from '../../history/descri
 import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
 import { offerFor } from '../../history/offer.js';
-import type { SearchHit } from '../../history/search.js';
+import { excerptOf, type SearchHit } from '../../history/search.js';
 import type { Sighting } from '../../history/sightings.js';
 import { count } from '../../model/text.js';
 import { block, day, firstOf, line } from './text-layout.js';
 
 const MAX_LISTED = 5;
 
-export function renderHits(hits: readonly SearchHit[], total: number): string {
+export function renderHits(hits: readonly SearchHit[], total: number, text: string): string {
   const blocks = hits.map((hit) =>
     block(line(hit.signature), [
       ...facts(hit),
-      ['found', [line(hit.excerpt)]],
+      ['found', [line(excerptOf(hit.example, text))]],
       ['tests', tests(hit)],
       ['runs', firstOf(hit.sightings, MAX_LISTED, runLine)],
     ]),
