@@ -59,6 +59,10 @@ describe('on the default branch', () => {
     expect(describeEvidence(evidence)[0]).toContain('that commit had passed before');
   });
 
+  test('failures that end with no change of commit were a flake', () => {
+    expect(evidenceOf(mainline('xxx.', { commit: commitOf(1) })).pattern).toBe('flaky');
+  });
+
   test('jobs that do not run the test do not end a break', () => {
     expect(evidenceOf([...mainline('..xxx'), ...mainline('.....', { job: 'lint' })]).pattern).toBe('steady');
   });

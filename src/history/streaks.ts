@@ -90,6 +90,8 @@ function findSpans(runs: readonly JobRun[], hits: ReadonlySet<JobRun>, tests: Re
  */
 function isSteady(span: Span, spans: readonly Span[]): boolean {
   if (span.length < MIN_STEADY_RUNS) return false;
+  // No commit mended what passed again on the commit where it began.
+  if (span.after?.run.commit && span.after.run.commit === span.first.run.commit) return false;
   if (spans.length === 1 || span.length >= ALWAYS_STEADY_RUNS) return true;
   const clearRuns = (spans.at(-1)?.clearBefore ?? 0) - (spans[0]?.clearBefore ?? 0);
   const rate = spans.length / (clearRuns + 2);

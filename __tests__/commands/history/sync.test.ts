@@ -94,6 +94,12 @@ describe('from GitHub', () => {
     expect(recordsIn(store)).toMatchObject([{ mainline: false, run: { fork: true } }]);
   });
 
+  test('goes on without a carried store that is corrupt', async () => {
+    const { hub, store, sync } = await withGitHub(daily(2));
+    hub.addArtifact({ name: 'dejafail-history', zip: Buffer.from('junk') });
+    expect([(await sync()).code, recordsIn(store).length]).toEqual([0, 2]);
+  });
+
   test('names the missing permission', async () => {
     const { sync } = await withGitHub(daily(1), { permissions: {} });
     expect(await sync()).toMatchObject({ code: 1, stderr: expect.stringContaining('actions: read') });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { restoreStore } from '../../history/carry-forward.js';
 import { HistoryStore } from '../../history/store.js';
 import { type SyncOptions, syncReports } from '../../history/sync.js';
+import { ServiceError } from '../../model/errors.js';
 import { count } from '../../model/text.js';
 import { openSource, type SourceFlags } from './source.js';
 
@@ -17,8 +18,11 @@ export async function syncCommand(flags: SyncFlags): Promise<boolean> {
   const temp = mkdtempSync(join(tmpdir(), 'dejafail-sync-'));
   try {
     // One download in place of thousands, and the only way to reports whose own artifacts have expired.
-    const restored = await restoreStore(store, source.artifacts, { temp, log });
-    if (restored.added)
+    const restored = await restoreStore(store, source.artifacts, { temp, log }).catch((error: unknown) => {
+      if (!(error instanceof ServiceError) || error.kind !== 'rejected') throw error;
+      log.warning(error.message);
+    });
+    if (restored?.added)
       log.info(`Took ${count(restored.added, 'report')} from the store that \`mode: history\` keeps.`);
 
     const { added, stopped } = await syncReports(store, source, { ...flags, temp });
