@@ -13,7 +13,7 @@ try {
   const { store } = buildStore(dir, simulate().reports);
   const file = join(dir, 'dashboard.html');
   timed([CLI, 'history', 'dashboard', '--store', store, '--out', file]);
-  const page = await browser.newPage({ viewport: { width: 1200, height: 830 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 852 }, deviceScaleFactor: 1.5 });
   await page.goto(pathToFileURL(file).href);
   await page.screenshot({ path: fileURLToPath(new URL('../../docs/images/dashboard.png', import.meta.url)) });
 } finally {

@@ -16,7 +16,7 @@ const copies = (hub, name = 'dejafail-history') => hub.artifacts.filter((artifac
 
 function carriedRuns(hub) {
   const { records } = decodeSegment(Buffer.from(hub.filesOf(copies(hub).at(-1))['history.jsonl']), 'carried');
-  return records.map(({ run }) => Number(run.id));
+  return records.map(({ run }) => Number(run.id)).sort((a, b) => a - b);
 }
 
 async function hubWith(reports, options) {
