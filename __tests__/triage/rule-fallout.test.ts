@@ -94,6 +94,12 @@ describe('a crash', () => {
     expect(outcomes.map(({ ruling }) => ruling)).toEqual([null, null, null]);
   });
 
+  it("is not waived by its test's name", async () => {
+    const crashes = ['core', 'junit'].map((source) => aCore({}, { source, test: 'suite.test_one' }));
+    const outcomes = await judge({ flaky: true, match: { test: 'test_one' } }, crashes);
+    expect(outcomes).toMatchObject(Array(2).fill({ ruling: null, related: [{ rule: 'r' }] }));
+  });
+
   it('is not waived by a rule that also needs a message', async () => {
     const [core, test] = await judge({ ...known, match: { ...known.match, message: 'total' } }, [aCore(), aFailure()]);
     expect(test.ruling.verdict).toBe('flaky');

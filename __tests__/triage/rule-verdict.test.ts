@@ -156,6 +156,10 @@ describe('the version command', () => {
     ['{prefix}/missing', 'ENOENT'],
   ])('waives nothing when `%s` fails', async (versionCommand, cause) => {
     const result = await run({}, [installations()[1]], { versionCommand });
-    expect(result).toMatchObject({ verdicts: ['known'], warnings: [expect.stringContaining(cause)] });
+    expect(result).toMatchObject({
+      verdicts: ['known'],
+      versions: { queued: 'unknown' },
+      warnings: [expect.stringContaining(cause)],
+    });
   });
 });

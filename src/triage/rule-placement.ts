@@ -57,8 +57,8 @@ export class FixPlacer {
       const answer = await runVersionCommand(versionCommand, { binary, component, cwd: dir });
       // A failed command does not fall back on the general version: this installation may be another one.
       this.installed.set(key, 'version' in answer ? answer.version : null);
-      if ('version' in answer) this.record(component, answer.version);
-      else this.warnings.push(answer.warning);
+      this.record(component, 'version' in answer ? answer.version : 'unknown');
+      if ('warning' in answer) this.warnings.push(answer.warning);
     }
     return this.installed.get(key) ?? null;
   }

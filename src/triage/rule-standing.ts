@@ -30,9 +30,10 @@ export function standingOf(rule: Rule, finding: Finding, failure: Failure): Stan
   }
   if (finding.tie === TIE.cause) return { as: 'cause' };
   if (failure.source === 'core') return { as: 'related', because: 'only its own crash can explain a core' };
-  if (finding.tie === TIE.test || quotes(failure, finding)) return { as: 'cause' };
+  if (finding.tie === TIE.output || quotes(failure, finding)) return { as: 'cause' };
+  if (isCrash(failure)) return { as: 'related', because: "a test's name or a log line does not explain a crash" };
+  if (finding.tie === TIE.test) return { as: 'cause' };
   if (finding.crash) return { as: 'related', because: 'it matches a crash before this failure' };
-  if (isCrash(failure)) return { as: 'related', because: 'a log line alone does not explain a crash' };
   if (!reaches(rule.explains, failure)) {
     const kinds = rule.explains === 'nothing' ? 'nothing else' : 'only timeouts, lost connections and teardown errors';
     return { as: 'related', because: `it matches nothing in the failure itself, and explains ${kinds}` };

@@ -56,3 +56,13 @@ it('writes YAML that loads and matches, whatever text the failure holds', async 
   };
   await fc.assert(fc.asyncProperty(text, text, fc.boolean(), matches), { seed: 3, numRuns: 150 });
 });
+
+it('carries no part of a secret that the message holds', async () => {
+  const dir = workspace({
+    'junit.xml': junit([{ message: 'refused Sesame"Street\\Opens' }, { message: 'refused Rumpelstiltskin' }]),
+  });
+  const { report } = await triageDir(dir, [], { A_TOKEN: 'Sesame"Street\\Opens', B_TOKEN: 'Rumpelstiltskin' });
+  expect(report.failures.map(({ suggestedRule }) => suggestedRule)).toEqual(
+    Array(2).fill(expect.not.stringMatching(/sesame|rumpel/i)),
+  );
+});

@@ -8,10 +8,11 @@ export const TIE = {
   /** Facts, absences and other processes' crashes. */
   none: 0,
   log: 1,
-  /** The test's name or what it printed. */
+  /** The test's name. */
   test: 2,
+  output: 3,
   /** The failure's own message, stack or crash. */
-  cause: 3,
+  cause: 4,
 } as const;
 
 /** What a condition came to. */

@@ -36,7 +36,7 @@ export function notFoundInText(scope: Scope, field: TextField): Finding {
 }
 
 export function tieOf(field: TextField): Finding['tie'] {
-  return field === 'output' ? TIE.test : TIE.cause;
+  return field === 'output' ? TIE.output : TIE.cause;
 }
 
 function matchText(field: TextField, pattern: Pattern, scope: Scope): Finding {

@@ -70,9 +70,11 @@ export function readYaml(source: string, file: string, problems: Problem[]): Yam
   }
 
   const before = problems.length;
+  const anchors = new Set<string | undefined>();
   visit(document, (key, node) => {
+    if (isNode(node)) anchors.add(node.anchor);
     const offset = (isNode(node) && node.range?.[0]) || 0;
-    if (isAlias(node) && !node.resolve(document)) {
+    if (isAlias(node) && !anchors.has(node.source)) {
       reportAt('error', offset, `YAML takes *${node.source} for an alias: put a name that begins with "*" in quotes`);
     }
     if (!isScalar(node)) return;

@@ -1,0 +1,58 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { triageDir } from '../support/cli.js';
+import { junit } from '../support/junit.js';
+import { workspace, writeFiles } from '../support/workspace.js';
+
+const LIBRARIES = { yaml: 'Map keys must be unique', zod: 'unrecognized_keys', semver: 'Invalid major version' };
+
+it.each([
+  [[], 'wrong total', []],
+  [['--rules', 'slurm', '--tested-version', '25.11.0'], 'wrong total', []],
+  [['--rules', 'slurm', '--tested-version', '25.11.0'], 'jobcomp DerivedExitCode', ['semver']],
+  [['--rules', 'own.yml'], 'wrong total', ['yaml', 'zod']],
+])('triage %j of "%s" loads only %j', async (args, message, libraries) => {
+  const dir = workspace({
+    'junit.xml': junit([{ message }]),
+    'own.yml': 'rules: [{ id: a, match: { message: total } }]',
+  });
+  const { stderr } = await triageDir(dir, args, { NODE_DEBUG: 'esm' });
+  const loaded = [...new Set(stderr.match(/file:\S+\/dist\/\S+?\.js/g))]
+    .map((url) => readFileSync(new URL(url), 'utf8'))
+    .join('');
+  expect(loaded).toContain('infra-disk-full');
+  expect(Object.keys(LIBRARIES).filter((name) => loaded.includes(LIBRARIES[name]))).toEqual(libraries);
+});
+
+it('places a fix by its commit in a real repository', async () => {
+  const dir = workspace();
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=maintainer', '-c', 'user.email=maintainer@example.org', ...args], {
+      cwd: dir,
+      encoding: 'utf8',
+    });
+  git('init', '-q');
+  for (const message of ['bug', 'fix']) git('commit', '-q', '--allow-empty', '--no-gpg-sign', '-m', message);
+  const rules = `rules: [{ id: a, fixed-in: ${git('rev-parse', '--short=10', 'HEAD').trim()}, match: { message: total } }]`;
+  writeFiles(dir, { 'junit.xml': junit([{ message: 'wrong total' }]), '.github/dejafail.yml': rules });
+
+  expect((await triageDir(dir)).report.failures).toMatchObject([{ verdict: 'regression', fixInCode: true }]);
+  git('checkout', '-q', 'HEAD~');
+  expect(await triageDir(dir)).toMatchObject({ code: 0, report: { failures: [{ verdict: 'expected' }] } });
+});
+
+it('matches logs as they are stored, with colours, CRLF and UTF-16', async () => {
+  const log = '\ufeff10:00:00 \x1b[1mstepping\x1b[0m down\r\n10:00:45 élu\r\n';
+  const rules =
+    "rules: [{ id: a, match: { log: { delay: { from: stepping down, to: { regex: 'élu$' }, at-least: 30 } } } }]";
+  for (const encoding of ['utf8', 'utf16le']) {
+    const files = {
+      'junit.xml': junit([{ message: 'timed out' }]),
+      'app.log': Buffer.from(log, encoding),
+      '.github/dejafail.yml': rules,
+    };
+    const [failure] = (await triageDir(workspace(files))).report.failures;
+    expect(failure).toMatchObject({ rule: 'a', proof: [{ text: '10:00:00 stepping down' }, { where: 'app.log:2' }] });
+  }
+});
