@@ -81,7 +81,7 @@ it('passes a signal on, and blocks even if the command then exits with 0', async
 
 describe('a command that hangs', () => {
   it('gives one cause under its wrappers, whatever the order of its threads, and is ended', async () => {
-    const dir = workspace({ 'test.sh': './app "$@" | cat\necho done' });
+    const dir = workspace({ 'test.sh': 'trap "echo make: Error 143; exit 2" TERM\n./app "$@" | cat' });
     compile({ dir, name: 'app', source: DEADLOCK });
     const commands = [
       ['sh', 'test.sh'],
@@ -93,6 +93,8 @@ describe('a command that hangs', () => {
       failures: [{ message: 'Hung in flush, rotate', fingerprint, crash: { hang: true }, location: { path: 'app.c' } }],
       incomplete: [{ kind: 'stopped', reason: expect.stringContaining('timed out after 1s') }],
     });
+    expect(wrapped.report.failures[0].trace).toContain('Waiting for it');
+    expect(readFileSync(/output is in (.*)/.exec(wrapped.stderr)[1], 'utf8')).toMatch(/^pid \d+\n$/);
     expect(bare.stdout).not.toContain('hunter2');
     expect(pidsIn(wrapped.stderr + bare.stderr).map(liveProcess)).toEqual([null, null]);
   });

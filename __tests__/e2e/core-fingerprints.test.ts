@@ -86,6 +86,13 @@ int main(int argc, char **argv) { char shift[atoi(argv[1])]; return list(0); }`;
   expect(distinct(failures)).toBe(1);
 });
 
+it('knows a stack overflow that Rust turned into an abort', async () => {
+  const dir = workspace({ 'app.rs': 'fn deep(n: u64) -> u64 { deep(n + 1) + 1 }\nfn main() { deep(0); }' });
+  execFileSync('rustc', ['-g', '-Awarnings', 'app.rs'], { cwd: dir });
+  crash({ binary: join(dir, 'app'), core: join(dir, 'core') });
+  expect((await triage({ dir })).failures).toMatchObject([{ message: 'Stack overflow', location: { path: 'app.rs' } }]);
+});
+
 it('is the same at any depth of recursion, which is not called an overflow', async () => {
   const source = `#include <stdlib.h>
 int leaf(void) { return *(int *)0; }

@@ -29,6 +29,8 @@ export async function runLocally(
   try {
     await redirectCores(machine, settings, process.pid);
     const captured = await runAndCapture(command, { ...settings, machine, dir, rules });
+    // Now rather than at the end, since a signal during the triage ends us at once.
+    await restoreMachine(machine);
     const outcome = options.outcome === 'failure' ? 'failure' : captured.outcome;
     const report = await triage({ ...options, ...captured, outcome });
     keep = !settings.logFile && (!report.ok || outcome === 'failure');

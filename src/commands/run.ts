@@ -92,6 +92,8 @@ export async function runAndCapture(
     // If this fails, so does the next try, when the cores are read; that one is reported.
     if (tree.length > 0 && !findOnPath('gdb')) await coreOptions.installGdb?.().catch(() => {});
     dumps = await dumpHang(tree, daemons, { folder, sudo, debuginfod });
+    // What the processes say as we end them is no failure of theirs.
+    output.close();
   };
   const supervision = { dir, marker, output, stdout, stderr, timeoutMs, sudo, onTimeout };
   const ending = await supervise(command, supervision).finally(() => output.close());

@@ -46,7 +46,9 @@ export function describeCrash(session: GdbSession, clues: CrashClues = {}): Desc
   if (crash.hang) return describeHang(crash, said);
   const type = crash.signal;
   const frames = withoutCrashHandler(crash.threads[0]?.frames ?? [], false);
-  if (clues.overflowed ?? (type === 'SIGSEGV' && depth >= OVERFLOW_DEPTH)) {
+  // Rust catches the fault, and aborts if it was the stack running out.
+  const caught = crash.threads[0]?.frames.some((frame) => frame.function?.includes('stack_overflow::'));
+  if (caught || (clues.overflowed ?? (type === 'SIGSEGV' && depth >= OVERFLOW_DEPTH))) {
     const cycle = recursionCycle(frames);
     if (cycle) return { type, message: 'Stack overflow', frames: cycle };
   }

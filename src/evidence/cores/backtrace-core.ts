@@ -3,6 +3,7 @@ import type { Frame } from '../../model/frame.js';
 import { baseName } from '../../model/text.js';
 import { type GdbSession, parseGdbSession } from '../../traces/gdb.js';
 import { blockedThreads, isProgramFrame, isRuntimeModule } from '../../traces/gdb-stacks.js';
+import { SYSTEM_LIBRARY } from './binary-index.js';
 import type { CoreFile } from './core-file.js';
 import { readGdbClues } from './gdb-command.js';
 import { UnreadableCore } from './plain-core.js';
@@ -31,6 +32,7 @@ export function describeModule({ path, buildId }: MatchedModule): string {
 /**
  * gdb names the copy that it loaded, or nothing; people and rules know a module by the path at which it ran.
  * A frame in stripped code is named by its offset, as disassemblers do, or all crashes there would look alike.
+ * The system's libraries are left nameless, since their offsets change with every update.
  */
 function nameModules(output: string, modules: readonly MatchedModule[]): string {
   const frames = /^(#\d+ +(0x[0-9a-f]+) in )([^\n=]{1,4096}) \(\)(?: from .*)?$/gm;
@@ -38,7 +40,8 @@ function nameModules(output: string, modules: readonly MatchedModule[]): string 
     const address = Number(hex);
     const module = modules.find(({ start, end }) => start <= address && address < end);
     if (!module) return line;
-    const stripped = name === '??' && module.code && !isRuntimeModule(module.loadedAs);
+    const stripped =
+      name === '??' && module.code && !isRuntimeModule(module.loadedAs) && !SYSTEM_LIBRARY.test(module.path);
     return `${start}${stripped ? `sub_${(address - module.start).toString(16)}` : name} () from ${module.loadedAs}`;
   });
 }

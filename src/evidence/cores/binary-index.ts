@@ -23,7 +23,7 @@ interface Candidate {
 }
 
 const ELF_CORE = 4;
-const SYSTEM_LIBRARY = /^(?:\/usr)?\/lib(?:32|64)?\//;
+export const SYSTEM_LIBRARY = /^(?:\/usr)?\/lib(?:32|64)?\//;
 const NEVER_A_BINARY =
   /\.(?:[cho]|cc|[ch]pp|cxx|[mc]?[jt]sx?|json|map|md|txt|log|xml|ya?ml|html|css|pyc?|java|class|jar|go|rs|rb|png|svg|[ad]|l[ao]|gcno|gcda)$/;
 
