@@ -145,11 +145,14 @@ rules:
     infra: true
     match:
       # A fetch from elsewhere, and an outage. A missing package or a refused login is the project's own fault.
-      error:
-        - regex: '\b(?:download|fetch|pull|clon)(?:e|ed|ing)?\b|registry|transfer artifact|npm (?:ERR!|error)|\bcurl\b|unable to access|HTTPSConnectionPool|Could not (?:GET|HEAD)|(?:for url:|Get|Head) "?https://|urlopen error|HTTP Error 5'
-          ignore-case: true
-        - regex: '(?:error|status|code|HTTP(?:/[\d.]+)?|got):? E?50[0234]\b|Bad Gateway|Service (?:Temporarily )?Unavailable|Gateway Time-?out|Connection (?:reset|timed out)|Read timed out|ECONNRESET|ETIMEDOUT|(?:TLS handshake|i/o) timeout|Network is unreachable|early EOF|Hash Sum mismatch'
-          ignore-case: true
+      any:
+        - error:
+            - regex: '\b(?:download|fetch|pull|clon)(?:e|ed|ing)?\b|registry|transfer artifact|npm (?:ERR!|error)|\bcurl\b|unable to access|HTTPSConnectionPool|Could not (?:GET|HEAD)|(?:for url:|Get|Head) "?https://|urlopen error|HTTP Error 5'
+              ignore-case: true
+            - regex: '(?:error|status|code|HTTP(?:/[\d.]+)?|got):? E?50[0234]\b|Bad Gateway|Service (?:Temporarily )?Unavailable|Gateway Time-?out|Connection (?:reset|timed out)|Read timed out|ECONNRESET|ETIMEDOUT|(?:TLS handshake|i/o) timeout|Network is unreachable|early EOF|Hash Sum mismatch'
+              ignore-case: true
+        # Go names only the module whose download broke off.
+        - error: { regex: '@v\d\S{1,100}: (?:unexpected EOF|stream error|read tcp)' }
       not:
         error: { regex: 'localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0|testserver' }
     examples:
@@ -157,8 +160,10 @@ rules:
         - message: 'npm error 503 Service Unavailable - GET https://packages.example.org/left-pad'
         - message: 'Could not transfer artifact org.example:core:jar:1.2 from/to central: Connection reset'
         - message: "fatal: unable to access 'https://git.example.org/a.git/': The requested URL returned error: 502"
+        - message: 'example.org/lib@v1.4.0: unexpected EOF'
       misses:
         - message: 'npm error 404 Not Found - GET https://packages.example.org/left-padd'
+        - message: 'cannot parse the fetched page: unexpected EOF'
         - name: the project's own server
           message: 'fetch http://localhost:8080/orders: 503 Service Unavailable'
 
