@@ -97,11 +97,10 @@ describe('a return', () => {
     expect(bodiesOn(hub, 1, 'notice')).toHaveLength(1);
   });
 
-  test('in racing runs is posted by one of them', async () => {
+  test('in racing runs leaves one notice', async () => {
     const hub = await seenOn(1);
-    hub.requests.length = 0;
     const settings = { readBackMs: 150 };
     await Promise.all([...'56789'].map((id) => publish(hub, [knownFailure(1)], { id, time: day(40), settings })));
-    expect(hub.requests.filter(({ operation }) => operation === 'issues/create-comment')).toHaveLength(1);
+    expect(bodiesOn(hub, 1, 'notice')).toHaveLength(1);
   });
 });

@@ -41,6 +41,13 @@ test('a new cause has its line of code, notes, related issues, a rule and a form
   expect(adoptedIn(form.get('body'))).toEqual([failure.fingerprint]);
 });
 
+test('a long trace keeps the end that states the failure', () => {
+  const frames = '  File "app.py", line 1, in f\n'.repeat(200);
+  const bodyFor = (trace) => formsIn(summaryOf(aReport({ failures: [aReportedFailure({ trace })] })))[0].get('body');
+  expect(bodyFor(`Traceback:\n${frames}KeyError: job 7`)).toMatch(/```text\n…\n {2}File.*in f\nKeyError: job 7\n```/s);
+  expect(bodyFor(`KeyError: job 7\n${frames}`)).toMatch(/```text\nKeyError: job 7\n.*…\n```/s);
+});
+
 test('a crash is shown once, with its proof and its fallout', () => {
   const crash = knownFailure(1, { source: 'core', test: null, rule: 'r', proof: [{ where: 'frame', text: 'recv' }] });
   const timeout = { ...crash, source: 'junit', test: 'test_ping', fallout: true };

@@ -6,7 +6,7 @@ import type { IssueRef } from '../model/verdict.js';
 import { draftIssue } from '../render/issue-draft.js';
 import type { Session } from './session.js';
 
-export const MAX_ISSUES_FILED = 3;
+const MAX_ISSUES_FILED = 3;
 const MAX_PAGES = 3;
 const TRACE_BYTES = 8000;
 /** Reaches back past the moment when the job read the issues, whatever its clock says. */

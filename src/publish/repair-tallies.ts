@@ -9,7 +9,7 @@ import { type PublishSettings, withDefaults } from './settings.js';
 import { type Hit, hitsByIssue, toSighting } from './sightings.js';
 import { addToTally } from './tally-comment.js';
 
-export const MAX_ISSUES_REPAIRED = 50;
+const MAX_ISSUES_REPAIRED = 50;
 
 const lastSeen = (hits: Hit[]): number => hits.reduce((last, { run }) => Math.max(last, Date.parse(run.time)), 0);
 

@@ -6,11 +6,19 @@ import type { IssueDraft } from '../model/tracker.js';
 import { names, outline, placeText } from './cause-outline.js';
 import { code, fenced, inertTitle, link, paragraphs } from './markdown.js';
 
+const CUT = '…\n';
 const FINGERPRINT = /^v\d{1,3}:[0-9a-f]{16}$/;
 
-/** The stack where the evidence gave one, under the message unless it holds that already. */
-export function failureText({ message, trace }: Cause['lead']): string {
-  return trace.includes(firstLine(message)) && trace.trim() ? trace : paragraphs(message, trace);
+/** The message with its stack, as a block. Python states the failure last, so such a trace loses its start, not its end. */
+export function failureBlock({ message, trace }: Cause['lead'], maxBytes: number): string {
+  const stated = trace.trim() ? trace.lastIndexOf(firstLine(message)) : -1;
+  if (stated < 0) return fenced(paragraphs(message, trace), maxBytes);
+  const endOfLine = trace.indexOf('\n', stated);
+  const upToMessage = Buffer.from(endOfLine < 0 ? trace : trace.slice(0, endOfLine));
+  const statedEarly = trace.slice(0, maxBytes / 4).includes(firstLine(message));
+  if (statedEarly || upToMessage.length <= maxBytes) return fenced(trace, maxBytes);
+  const tail = upToMessage.subarray(Buffer.byteLength(CUT) - maxBytes).toString();
+  return fenced(tail.includes('\n') ? CUT + tail.slice(tail.indexOf('\n') + 1) : message, maxBytes);
 }
 
 /**
@@ -32,7 +40,7 @@ export function draftIssue(cause: Cause, run: Run | null, traceBytes: number): O
   const body = paragraphs(
     `${seen.filter(Boolean).join(' ')}.`,
     testCount > 0 && `Tests: ${names(tests, 3, testCount)}`,
-    fenced(failureText(lead), traceBytes),
+    failureBlock(lead, traceBytes),
     adoption && `This line ties later occurrences to this issue:\n\n${adoption}`,
   );
   return { title, body };

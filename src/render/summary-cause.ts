@@ -4,7 +4,7 @@ import { count } from '../model/text.js';
 import type { IssueDraft } from '../model/tracker.js';
 import type { IssueRef, Related } from '../model/verdict.js';
 import { badge, issueLink, NAMES_KEPT, names, needsAttention, outline, placeText } from './cause-outline.js';
-import { draftIssue, failureText } from './issue-draft.js';
+import { draftIssue, failureBlock } from './issue-draft.js';
 import { bullets, code, fenced, folded, htmlCode, htmlProse, link, paragraphs, prose } from './markdown.js';
 
 /** What only a tracker knows. */
@@ -98,7 +98,7 @@ export function causeSection(cause: Cause, context: SummaryContext): string {
     [explanation(lead), action && `**${action}**`].filter(Boolean).join(' '),
     messageBlock(lead.message),
     bullets(facts(cause, context)),
-    addsToMessage && folded(lead.frames.length > 0 ? 'Stack' : 'Full text', fenced(failureText(lead), TRACE_BYTES)),
+    addsToMessage && folded(lead.frames.length > 0 ? 'Stack' : 'Full text', failureBlock(lead, TRACE_BYTES)),
     suggested && folded('A rule that would match it', fenced(suggested, RULE_BYTES, 'yaml')),
   );
   return needsAttention(lead)

@@ -11,7 +11,7 @@ export interface SummaryOptions {
   links?: SummaryLinks;
 }
 
-export const MAX_CAUSES_IN_FULL = 25;
+const MAX_CAUSES_IN_FULL = 25;
 const MAX_LISTED = 20;
 /** For the elements around the blocks, and the line that says what was left out. */
 const FRAME_BYTES = 600;
