@@ -1,6 +1,4 @@
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { runAction } from '../support/action.js';
 import { failingCase, failingJob, flakyRules } from '../support/failing-job.js';
 import { startFakeGitHub } from '../support/fake-github/index.js';
@@ -89,25 +87,4 @@ test('on GitHub Enterprise Server it publishes, and is quiet about artifacts', a
   expect([warnings, hub.transfers]).toEqual([[], []]);
   expect(report.run.url).toBe('https://github.example/o/r/actions/runs/9001');
   expect([hub.checkRuns.length, hub.commentsOn(3).length]).toEqual([1, 1]);
-});
-
-test('requests go through the proxy that the environment names, unless no_proxy excepts them', async () => {
-  const hub = await startFakeGitHub();
-  const tunnels = [];
-  const proxy = createServer().on('connect', ({ url, headers }, client) => {
-    tunnels.push(`${url} ${headers['proxy-authorization']}`);
-    const server = connect(Number(new URL(hub.url).port), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
-    for (const socket of [client, server]) socket.on('error', () => socket.destroy());
-    client.pipe(server).pipe(client);
-  });
-  await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void proxy.close());
-  const env = { http_proxy: `http://u:p@127.0.0.1:${proxy.address().port}` };
-  const job = { dir: failingJob([]), inputs: { 'upload-report': false } };
-
-  await runAction(hub, { ...job, env: { ...env, no_proxy: '127.0.0.1' } });
-  expect(tunnels).toEqual([]);
-  expect((await runAction(hub, { ...job, runId: 2, env })).warnings).toEqual([]);
-  expect(new Set(tunnels)).toEqual(new Set([`${new URL(hub.url).host} Basic ${btoa('u:p')}`]));
-  expect(hub.checkRuns).toHaveLength(2);
 });

@@ -1,6 +1,12 @@
 import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { type Agent, type IncomingMessage, request as plainRequest } from 'node:http';
+import {
+  type Agent,
+  type ClientRequest,
+  type IncomingMessage,
+  request as plainRequest,
+  type RequestOptions,
+} from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { getProxyForUrl } from 'proxy-from-env';
 import { messageOf, ServiceError } from '../model/errors.js';
@@ -40,9 +46,19 @@ async function agentFor(proxy: string): Promise<Agent | undefined> {
   return agent;
 }
 
+async function secureRequest(): Promise<(url: URL, options: RequestOptions) => ClientRequest> {
+  const [{ request }, { checkServerIdentity }] = await Promise.all([import('node:https'), import('node:tls')]);
+  // Through a proxy, the certificate of a server that is named by its address would be held to `localhost`.
+  return (url, options) =>
+    request(url, {
+      ...options,
+      checkServerIdentity: (_, certificate) => checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), certificate),
+    });
+}
+
 async function sendOnce(url: URL, settings: HttpRequest): Promise<IncomingMessage> {
   const { method, headers, body, silenceMs, proxyFor = proxyFromEnvironment } = settings;
-  const request = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest;
+  const request = url.protocol === 'https:' ? await secureRequest() : plainRequest;
   const agent = await agentFor(proxyFor(url.href));
   const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {

@@ -22,6 +22,7 @@ test.each([
   ['a new failure', () => ({ dir: failingJob() }), /KeyError/],
   ['bad rules', () => ({ dir: failingJob([], BAD_RULES) }), /mtach/],
   ['a bad input', () => ({ inputs: { mode: 'colect' } }), /mode: "colect"/],
+  ['a bad pattern', () => ({ dir: failingJob(), inputs: { redact: '(' } }), /redact: /],
   ['a crash of its own', () => ({ env: { GITHUB_SERVER_URL: 'no address' } }), /Dejafail failed/],
 ])('under fail-on: none, %s is shown and fails nothing', async (_, job, shown) => {
   const hub = await startFakeGitHub();

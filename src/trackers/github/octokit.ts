@@ -5,6 +5,7 @@ import { Octokit } from '@octokit/rest';
 import Bottleneck from 'bottleneck/light.js';
 import type { Deadline } from '../../hosts/deadline.js';
 import { type HttpRequest, send } from '../../hosts/http.js';
+import { codeOf, messageOf } from '../../model/errors.js';
 import type { GitHubSettings } from './settings.js';
 
 /** GitHub itself gives up on a request after 10 s. */
@@ -13,6 +14,7 @@ const MAX_SILENCE_MS = 20_000;
 const UNSPACED_WRITES = 30;
 const WRITE_SPACING_MS = 1000;
 const MAX_RATE_LIMIT_WAITS = 3;
+const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/;
 const THROTTLE_ID = 'dejafail';
 
 /** The part of fetch's Response that Octokit reads. */
@@ -22,6 +24,11 @@ interface Answer {
   headers: Map<string, string>;
   text(): Promise<string>;
   arrayBuffer(): Promise<string>;
+}
+
+/** Octokit retries every failure of the network but an abort. */
+function final(message: string): Error {
+  return Object.assign(new Error(message), { name: 'AbortError' });
 }
 
 /** Reads the whole body first, since Octokit takes one that is cut off, or a proxy's page, for a success. */
@@ -58,12 +65,17 @@ export function createOctokit(
 
   async function fetch(url: string, request: Omit<HttpRequest, 'silenceMs'>): Promise<Answer> {
     // The plugins know nothing of the deadline, and may try again after the caller has given up.
-    if (deadline.remaining() <= 0) throw new DOMException('the deadline has passed', 'AbortError');
+    if (deadline.remaining() <= 0) throw final('the deadline has passed');
     if (request.method !== 'GET' && ++writes === UNSPACED_WRITES) {
       write.key(THROTTLE_ID).updateSettings({ maxConcurrent: 1, minTime: WRITE_SPACING_MS });
     }
     const body = request.body?.replaceAll(token, '***');
-    return exchange(url, { ...request, body, silenceMs, proxyFor });
+    try {
+      return await exchange(url, { ...request, body, silenceMs, proxyFor });
+    } catch (error) {
+      if (!UNKNOWN_AUTHORITY.test(codeOf(error) ?? '')) throw error;
+      throw final(`${messageOf(error)}. Name your authority's certificate in NODE_EXTRA_CA_CERTS`);
+    }
   }
 
   function shouldWait(seconds: number, { request }: { request?: object }, _octokit: unknown, waits: number): boolean {
