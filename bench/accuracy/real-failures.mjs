@@ -45,11 +45,12 @@ export function realFailures({ name, files, causes, build, run }) {
       const built = build && shell(build(round), dir);
       if (built && built.status !== 0)
         throw new Error(`${name}: ${build(round)} failed. Is it installed?\n${built.output}`);
-      return causes.split(' ').map((cause) => {
+      return causes.split(/[ ~]/).map((cause) => {
         const { status, output } = shell(run(round), dir, { CAUSE: cause });
         if (status === 0 || status === 127)
           throw new Error(`${name}: ${run(round)} did not fail with ${cause}\n${output}`);
-        return { cause, log: output, paste: paste(output), sources };
+        const lookAlike = causes.split(' ').some((group) => group !== cause && group.split('~').includes(cause));
+        return { cause, lookAlike, log: output, paste: paste(output), sources };
       });
     });
     return { name, samples };

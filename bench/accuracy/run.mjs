@@ -6,18 +6,20 @@ import { realFailures } from './real-failures.mjs';
 import { score } from './score.mjs';
 import { TOOLS } from './tools.mjs';
 
-const COUNTS = ['linked', 'repeats', 'wrong', 'novel', 'equal', 'merged'];
+const COUNTS = ['linked', 'repeats', 'wrong', 'alike', 'novel', 'equal', 'merged'];
 const names = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 const chosen = ({ name }) => names.length === 0 || names.includes(name);
 
-function printRow({ name, linked, repeats, wrong, novel, equal, merged }) {
-  console.log(`| ${name} | ${linked}/${repeats} | ${wrong}/${novel} | ${equal}/${repeats} | ${merged}/${novel} |`);
+function printRow({ name, linked, repeats, wrong, alike, novel, equal, merged }) {
+  console.log(
+    `| ${name} | ${linked}/${repeats} | ${wrong}/${novel} | ${alike} | ${equal}/${repeats} | ${merged}/${novel} |`,
+  );
 }
 
 async function printTable(title, sets) {
   if (sets.length === 0) return;
   console.log(
-    `\n| ${title} | Linked | Wrongly linked | Equal fingerprint | Another cause's fingerprint |\n|---|---|---|---|---|`,
+    `\n| ${title} | Linked | Wrongly linked | Of those, look-alikes | Equal fingerprint | Another cause's fingerprint |\n|---|---|---|---|---|---|`,
   );
   const results = [];
   for (const set of sets) {

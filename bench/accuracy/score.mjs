@@ -30,7 +30,17 @@ async function attempt(triage, sample, others) {
  * single paste of its own cause added, which it should find.
  */
 export async function score(triage, { name, samples }) {
-  const result = { name, repeats: 0, linked: 0, novel: samples.length, wrong: 0, equal: 0, merged: 0, faults: [] };
+  const result = {
+    name,
+    repeats: 0,
+    linked: 0,
+    novel: samples.length,
+    wrong: 0,
+    alike: 0,
+    equal: 0,
+    merged: 0,
+    faults: [],
+  };
   const fingerprints = new Map();
   for (const [index, sample] of samples.entries()) {
     const label = `${name} ${index + 1} (${sample.cause})`;
@@ -40,6 +50,7 @@ export async function score(triage, { name, samples }) {
     const wrong = alone.find(({ linkedTo }) => linkedTo);
     if (wrong) {
       result.wrong++;
+      if (sample.lookAlike) result.alike++;
       result.faults.push(`${label}: linked to ${wrong.linkedTo}: ${wrong.reason}`);
     }
     for (const twin of samples.filter((other) => other !== sample && other.cause === sample.cause)) {

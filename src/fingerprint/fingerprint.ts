@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Place, placeKey } from './frames.js';
+import { type Place, placeKey, withoutFunction } from './frames.js';
 import type { Traits } from './traits.js';
 
 // Issues and rules store fingerprints, so nothing that feeds this hash may change without a new version.
@@ -7,6 +7,10 @@ const VERSION = 'v1';
 const CALLERS_THAT_COUNT = 2;
 /** With fewer words of its own, a message that has no stack could come from anywhere. */
 const TELLING_WORDS = 3;
+const COMMON_EXPECTATION = /^[01]?$/;
+/** A runtime says the same of any statement. */
+const RUNTIME_MESSAGE =
+  /^(?:called '\w+::unwrap|runtime error: |index out of |attempt to |Object reference not set|Index # out of|(?:send on|close of) (?:closed|nil)|assignment to entry)/;
 
 /** Where the failure is: the innermost function and its caller, not counting guards, and never the test that got there. */
 export function origin({ places }: Traits): Place[] {
@@ -43,9 +47,18 @@ export function isVague({ test, places, ownWords }: Traits): boolean {
 
 /** Whether only a line number tells the failing statement from its neighbours. */
 export function lacksStatement(traits: Traits): boolean {
-  const { kind, statement, ownWords, expected, places, type } = traits;
-  if (statement || places.length === 0 || type === 'hang' || !/^[01]?$/.test(expected)) return false;
-  return kind === 'timeout' ? places[0]?.inTest === true : ownWords.length === 0 || kind === 'crash';
+  const { kind, statement, gist, ownWords, expected, places, type } = traits;
+  if (statement || places.length === 0 || type === 'hang') return false;
+  if (kind === 'assertion' && !COMMON_EXPECTATION.test(expected)) return false;
+  if (kind === 'timeout') return places[0]?.inTest === true;
+  return ownWords.length === 0 || (kind === 'crash' && type !== '') || RUNTIME_MESSAGE.test(gist);
+}
+
+/** Whether Rust prints a backtrace is a setting of the machine, so only the place of the panic counts. */
+function withoutRustBacktrace(traits: Traits): Traits {
+  const [innermost] = traits.places;
+  if (!innermost?.file.endsWith('.rs') || traits.type.startsWith('SIG')) return traits;
+  return { ...traits, places: [withoutFunction(innermost)], caller: null, callStatement: '' };
 }
 
 function testKey({ test, places, ownWords }: Traits): string {
@@ -54,15 +67,16 @@ function testKey({ test, places, ownWords }: Traits): string {
   return outermost ? placeKey(outermost) : '';
 }
 
-export function fingerprintOf(traits: Traits): string {
-  const { type, gist, codes, expected, statement, callStatement, caller, binary } = traits;
+export function fingerprintOf(read: Traits): string {
+  const traits = withoutRustBacktrace(read);
+  const { kind, type, gist, codes, expected, statement, callStatement, caller, binary } = traits;
   const places = origin(traits);
   const bound = boundToTest(traits);
   const parts = [
     type,
     gist,
     codes.join(),
-    expected,
+    kind === 'assertion' && !statement ? expected : '',
     statement,
     places.length > 0 ? places.map(placeKey).join() : binary,
     bound ? testKey(traits) : '',

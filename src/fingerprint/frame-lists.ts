@@ -41,7 +41,7 @@ export const FOREIGN_FUNCTION = new RegExp(
     '_*(?:malloc|calloc|realloc|c?free|int_free|int_malloc|malloc_printerr|malloc_consolidate|munmap_chunk|operator)',
     '_*(?:(?:clock_)?nanosleep|u?sleep|pause|p?poll|p?select|epoll_p?wait|futex_wait\\w*|sem_(?:timed)?wait)',
     '_*v?(?:f|s|sn)?printf(?:_internal|_chk|_buffer)?|_IO_\\w+|_Unwind_\\w+|_dl_\\w+|_*pthread_\\w+',
-    'rust_(?:begin_unwind|panic\\w*)|backtrace(?:_symbols\\w*)?',
+    'annobin_\\w+|rust_(?:begin_unwind|panic\\w*)|backtrace(?:_symbols\\w*)?',
     '\\w*(?:(?:signal|sig|segv|crash|fault|abort)_?[hH]andler|[hH]andle_(?:fatal_)?signal)',
     '(?:\\w+_)?(?:print|dump|log)_(?:backtrace|stack_?trace)|ucs_(?:handle_error|fatal_error_\\w+|error_freeze)',
   ].join('|')})$`,
@@ -58,7 +58,7 @@ export const FOREIGN_FILE = new RegExp(
     '(?:^|/)rustc/[0-9a-f]{8,40}/|/lib/rustlib/',
     '^/usr/include/|/include/c\\+\\+/|(?:^|/)(?:sysdeps|nptl|libsanitizer|compiler-rt|libstdc\\+\\+-v3)/',
     '(?:^|/)g(?:test|mock)(?:-[\\w-]+)?\\.(?:cc|h)$',
-    '/(?:go[\\d.-]*|golang|libexec|x64|arm64)/src/(?![\\w-]+\\.[a-z]+/)[\\w/]+\\.(?:go|s)$|^_testmain\\.go$',
+    '/(?:go[\\d.-]*|golang|libexec|x64|arm64)/src/(?![\\w-]+\\.[a-z]+/)[\\w/]+\\.(?:go|s)$|^(?:_testmain|testing)\\.go$|^sigaction\\.c$',
   ].join('|'),
 );
 

@@ -116,6 +116,13 @@ export function projectFrames(frames: readonly Frame[], config: ProjectConfig): 
   return find(frames, frames.length).map((place) => place.frame);
 }
 
+/** The place as a bare `file:line` would give it. */
+export function withoutFunction(place: Place): Place {
+  const { frame, file } = place;
+  const inTest = TEST_FILE.test(file) || IN_TEST_FOLDER.test((frame.file ?? '').replaceAll('\\', '/'));
+  return { frame, name: '', scope: file.replace(/\.\w+$/, ''), file, inTest, guard: false };
+}
+
 /** `Store.load`, or as much of it as is known. */
 export function placeKey({ scope, name }: Place): string {
   return scope && name ? `${scope}.${name}` : scope || name;

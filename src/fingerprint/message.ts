@@ -17,7 +17,10 @@ const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
 const COMMENTARY =
   /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
 const VALUE_LINE = /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error)\b[\w ]{0,12}:/i;
-const EXPECTED_NUMBER = /\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
+const EXPECTED_NUMBER =
+  /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
+/** ScalaTest and others end a message with its place. */
+const LOCATION_SUFFIX = / \([\w-]+\.\w{1,5}:\d+\)$/;
 
 export interface MessageReading {
   /** The exception's class, if the message begins with one. */
@@ -43,7 +46,10 @@ export function readMessage(message: string, printedType: string | null): Messag
   const causeAt = message.lastIndexOf(CAUSED_BY);
   const outer = message.slice(0, Math.min(causeAt < 0 ? message.length : causeAt, MAX_MESSAGE_LENGTH));
   for (const raw of outer.split('\n')) {
-    let line = raw.trim().replace(/^E {2,}/, '');
+    let line = raw
+      .trim()
+      .replace(/^E {2,}/, '')
+      .replace(LOCATION_SUFFIX, '');
     if (lines.length === 0) {
       line = line
         .replace(BEFORE_C_ASSERTION, '')

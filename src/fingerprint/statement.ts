@@ -8,6 +8,9 @@ export type SourceLines = (frame: Frame) => readonly string[] | null;
 
 const MAX_STATEMENT_LENGTH = 300;
 const MAX_CONTINUATION_LINES = 4;
+const MAX_QUOTING_LENGTH = 2000;
+/** Stands between the two expressions of an assertion that compares them. */
+export const OPERAND_SEPARATOR = '≟';
 
 /** Assertions that quote their own expression. */
 const QUOTED_EXPRESSIONS: readonly RegExp[] = [
@@ -15,7 +18,10 @@ const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /^Expected equality of these values:\n *(.+)\n(?: *Which is:.*\n)? *(.+)/m,
   /^Expected: (\(.+\)), actual:/m,
   /\bAssertion [`'‘"](.+)['’"] failed/,
-  /\b[aA]ssertion failed: (?![`(])(.+)/,
+  /\bAssertion failed(?: '([^']+)'|: \((.+)\), function |: (.+), file )/,
+  /\bcmd \{(assert.*?) ?\} proc /,
+  /^ *((?:REQUIRE|CHECK)\w*\( .+ \))$/m,
+  /\bcheck (.+) has failed/,
   /\bCheck failed: ([^(\n]+)/,
   /^ *Failure\/Error: (.+)/m,
   /evaluated to a falsy value:\s+(.+)/,
@@ -30,10 +36,15 @@ export function normaliseSource(source: string): string {
     .slice(0, MAX_STATEMENT_LENGTH);
 }
 
-export function quotedExpression(message: string): string {
-  for (const pattern of QUOTED_EXPRESSIONS) {
-    const match = pattern.exec(message);
-    if (match) return normaliseSource(match.slice(1).join(','));
+/** Scala and others follow the same words with a message, not with the expression. */
+const RUST_ASSERTION = /^assertion failed: (?!`\(left)(.+)/;
+
+export function quotedExpression(message: string, file: string): string {
+  const head = message.slice(0, MAX_QUOTING_LENGTH);
+  if (!/[aA]ssert|Value of|Expected(?: eq|: \()|[cC]heck |CHECK|REQUIRE|Failure\/|falsy/.test(head)) return '';
+  for (const pattern of file.endsWith('.rs') ? [RUST_ASSERTION] : QUOTED_EXPRESSIONS) {
+    const match = pattern.exec(head);
+    if (match) return normaliseSource(match.slice(1).filter(Boolean).join(OPERAND_SEPARATOR));
   }
   return '';
 }

@@ -1,10 +1,11 @@
-// Numbers are noise, except those that name an outcome: status 503 and status 401 are two causes.
+// Numbers are noise, except those that name an outcome: status 503 and status 401 are two causes. An error
+// number that comes with its text, as in `[Errno 98] Address already in use`, is noise: it differs between systems.
 
 const HTTP_STATUS = /^(?:20[0-46]|30[1-478]|40[0-689]|41[0-35]|42[29]|50[0-4])$/;
 const NOT_AN_AMOUNT = '(?![\\w]|[.:,-]\\d| ?(?:[nuµm]?s|sec\\w*|milli\\w*|min\\w*|bytes?|[KMG]i?B)\\b)';
 const AFTER_LABEL = new RegExp(
-  '(?:(?:\\b|_)(?:status(?:_?code)?|(?:exit|error|return|response)_?code|code|errno|winerror|os error|signal|sqlstate|rc|' +
-    `http(?: error|/[\\d.]+)?|exited(?: with)?|exit value)(?: (?:was|is|of))?[ :=('"<[]{1,4}|\\berror[ =])(-?\\d{1,5})${NOT_AN_AMOUNT}`,
+  '(?:(?:\\b|_)(?:status(?:_?code)?|(?:exit|error|return|response)_?code|code|(?<!\\[)errno|signal|sqlstate|rc|' +
+    `http(?: error|/[\\d.]+)?|exited(?: with)?|exit value)(?: (?:was|is|of))?[ :=('"<[]{1,4}|(?<!os )\\berror[ =])(-?\\d{1,5})${NOT_AN_AMOUNT}`,
   'gi',
 );
 const WITH_PHRASE =
@@ -26,7 +27,7 @@ export function statusCodes(message: string, statement: string): string[] {
   if (COMPARISON.test(message)) {
     const numbers = [...new Set(message.match(NUMBER))];
     const statuses = numbers.filter((number) => HTTP_STATUS.test(number));
-    const aboutCodes = /status|(?:exit|return|error)_?code|errno/i.test(`${statement} ${message}`);
+    const aboutCodes = /status|(?:exit|return|error)_?code|(?<!\[)errno/i.test(`${statement} ${message}`);
     if (statuses.length > 1 && (aboutCodes || statuses.length === numbers.length)) {
       for (const status of statuses) codes.add(status);
     } else if (aboutCodes && numbers.length <= 2) {

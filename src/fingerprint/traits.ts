@@ -19,6 +19,7 @@ export interface Traits {
   /** The words of `gist` that are not a test framework's own. */
   ownWords: string[];
   codes: string[];
+  /** The small number that a comparison expected. */
   expected: string;
   /** The failing statement's source, where the evidence prints it. */
   statement: string;
@@ -92,8 +93,8 @@ function callerOfHelper(places: readonly Place[], test: TestName | null): Place 
 }
 
 function kindOf(failure: Failure, type: string, gist: string, terse: boolean, inTest: boolean): Traits['kind'] {
+  if (terse && !type.startsWith('SIG') && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
   if (failure.crash && !inTest) return 'crash';
-  if (terse && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
   if (ASSERTION_TYPE.test(type) || (EMPTY_TYPE.test(type) && ASSERTION_MESSAGE.test(gist))) return 'assertion';
   return failure.crash ? 'crash' : 'error';
 }
@@ -122,14 +123,14 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const redundant = ownWords.length > 0 && /^(?:raise|throw)/.test(printed);
     const statement = signalOnly?.[1]
       ? normaliseSource(signalOnly[1])
-      : quotedExpression(failure.message) || (redundant ? '' : printed);
+      : quotedExpression(failure.message, innermost?.file ?? '') || (redundant ? '' : printed);
     return {
       kind,
       type: EMPTY_TYPE.test(named) || ASSERTION_TYPE.test(named) ? '' : named.replace(MEMORY_FAULT, 'SIGSEGV'),
       gist,
       ownWords,
       codes: statusCodes(text, statement),
-      expected: kind === 'assertion' && !statement ? expectedNumber(text) : '',
+      expected: expectedNumber(text),
       statement,
       callStatement: caller ? printedStatement(trace, caller.frame) : '',
       test,

@@ -12,7 +12,7 @@ const STOCK_WORDS = new Set(
   never nil none null object occurred ok panic panicked process raise raised received result return returned right rhs lhs
   run running same satisfied see signal size status strict strictly string strings terminated test tests threw throw thrown
   time timed timeout took true truthy undefined unexpected unknown unwrap option value values wait waited waiting want
-  wanted warning warnings zero operation future futures method mismatched calls exactly anonymous defined
+  completed wanted warning warnings zero operation future futures method mismatched calls exactly anonymous defined
   async done ensure promise resolves returning callback invoked specified jest increase long add set use argument last
   configure globally pass running lambda uses eq ne using compared pytest
   dereference pointer invalid memory address runtime segmentation fault violation`.split(/\s+/),

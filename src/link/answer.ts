@@ -42,6 +42,7 @@ function bestPerIssue(matches: readonly Match[]): Match[] {
       weak(a) - weak(b) ||
       closed(a) - closed(b) ||
       Number(isEqualFingerprint(b)) - Number(isEqualFingerprint(a)) ||
+      Number(a.doubtful ?? false) - Number(b.doubtful ?? false) ||
       byPreference(a.source.issue, b.source.issue) ||
       STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength),
   );

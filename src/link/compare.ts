@@ -22,9 +22,12 @@ interface Evidence extends Whereabouts, Wording {
 }
 
 /** How many words of its own a message needs to be recognised by them alone. */
+const WORDS_IN_ONE_TEST = 3;
 const WORDS_IN_ONE_FILE = 3;
 const WORDS_WITHOUT_TEST = 3;
 const WORDS_ACROSS_TESTS = 5;
+const SMALL_LITERAL = 3;
+const MESSAGE_OPTIONAL = /^(?:NullPointer|ArrayIndexOutOfBounds|ClassCast)Exception$/;
 const HELPER_WORD =
   /^(?:await|helper|utils?|retry|verify|loop|spin|poll|repeat|do|true|body|main|that|all|impl|internal|eventual\w*|execute|case|new)$/;
 
@@ -34,10 +37,18 @@ function checksOneThing({ name }: Place): boolean {
   return words.some((word) => !isStock(word.toLowerCase()) && !HELPER_WORD.test(word.toLowerCase()));
 }
 
-/** Two assertions of one test expect other values; one that is run with other parameters does too. */
-function expectsAnother({ a, b, sameLine }: Evidence): boolean {
-  if (!a.expected || !b.expected || a.expected === b.expected || sameLine || a.ownWords.length > 0) return false;
-  return !a.test?.parameters && !b.test?.parameters;
+/** Two assertions of one test expect other values. A count that the test works out only wavers, as does a parameter. */
+function expectsAnother({ a, b, sameLine, sameStatement }: Evidence): boolean {
+  if (!a.expected || !b.expected || a.expected === b.expected || sameLine || sameStatement) return false;
+  if (a.ownWords.length > 0 && b.ownWords.length > 0) return false;
+  const [low = 0, high = 0] = [a, b].map(({ expected }) => Math.abs(Number(expected))).sort((x, y) => x - y);
+  return (high >= 2 * low || high <= SMALL_LITERAL) && !a.test?.parameters && !b.test?.parameters;
+}
+
+/** One side lacks the message: it was cut off with its type, or that JVM gives this exception none. */
+function messageIsMissing({ a, b, agreement }: Evidence): boolean {
+  const { type } = a.gist ? b : a;
+  return agreement === 'unknown' && (!type || MESSAGE_OPTIONAL.test(type));
 }
 
 function matchesCrash(evidence: Evidence): boolean {
@@ -54,41 +65,64 @@ function matchesCrash(evidence: Evidence): boolean {
 function matchesInOneTest(evidence: Evidence): boolean {
   const { a, b, place, agreement, shared, sameStatement, sameLine, sameCaller } = evidence;
   const bothInTests = a.places[0]?.inTest === true && b.places[0]?.inTest === true;
-  if (expectsAnother(evidence) || agreement === 'different') return false;
+  if (expectsAnother(evidence)) return false;
   if (place === 'different') return bothInTests && agreement === 'equal' && (shared >= 2 || sameStatement);
-  if (place === 'within' && shared === 0) return false;
-  if (agreement === 'equal') return shared > 0 || (a.type === b.type && sameCaller !== false) || a.gist !== '';
-  if (agreement === 'close') return true;
-  if (agreement === 'loose') return sameStatement || sameLine || shared >= 3;
-  // One side was cut off before, or after, its message.
-  const inProduct = place === 'same' && !a.places[0]?.inTest && sameCaller !== false;
-  return sameStatement || sameLine || (inProduct && (!a.gist ? !a.type : !b.type));
+  if (place === 'within' && shared === 0 && !bothInTests) return false;
+  if (a.kind === b.kind && a.kind === 'assertion' && sameStatement) return true;
+  if (a.kind === b.kind && a.kind === 'timeout' && a.ownWords.join() === b.ownWords.join())
+    return a.type === b.type || agreement !== 'different';
+  switch (agreement) {
+    case 'equal':
+      return shared > 0 || (a.type === b.type && sameCaller !== false) || a.gist !== '';
+    case 'close':
+      return true;
+    case 'loose':
+      return (
+        sameStatement || sameLine || shared >= WORDS_IN_ONE_TEST || (a.expected !== '' && a.expected === b.expected)
+      );
+    case 'unknown':
+      return (
+        sameStatement ||
+        sameLine ||
+        (place === 'same' && !bothInTests && sameCaller !== false && messageIsMissing(evidence))
+      );
+    case 'different':
+      return false;
+  }
+}
+
+function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
+  const { a, agreement, shared, sameLine, sameCaller, sameStatement } = evidence;
+  if (agreement === 'different') return false;
+  if (agreement === 'unknown') return !inner.inTest && sameCaller === true && messageIsMissing(evidence);
+  if (agreement === 'loose') {
+    return inner.inTest
+      ? sameLine && shared >= 2
+      : sameCaller === true && (sameStatement || sameLine || shared >= WORDS_IN_ONE_TEST);
+  }
+  if (inner.inTest || (inner.guard && a.kind === 'assertion' && sameCaller !== true)) {
+    return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
+  }
+  if (sameCaller === false) return agreement === 'equal' && shared > 0 && !inner.guard;
+  return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
 }
 
 function matchesAcrossTests(evidence: Evidence): boolean {
   const { a, b, test, place, named, agreement, shared, sameFile, sameLine, sameCaller, sameStatement } = evidence;
   const [inner] = a.places;
-  if (a.kind === 'timeout' || expectsAnother(evidence)) return false;
-  if (agreement !== 'equal' && agreement !== 'close') {
-    const headless = agreement === 'unknown' && (a.gist ? !b.type : !a.type);
-    if (place !== 'same' || !named || !(headless || agreement === 'loose')) return false;
-    return inner?.inTest ? sameLine && shared >= 2 : sameCaller === true && (sameStatement || sameLine || shared >= 3);
-  }
-  if (place === 'same' && named && inner) {
-    if (inner.inTest) return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
-    if (sameCaller === false) return agreement === 'equal' && shared > 0 && !inner.guard;
-    return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
-  }
-  if (sameFile && (place === 'same' || inner?.inTest)) {
-    if (sameLine && (shared > 0 || sameStatement)) return true;
-    const needed = test === 'unknown' || !inner?.inTest ? 2 : WORDS_IN_ONE_FILE;
-    return shared >= needed || (test === 'unknown' && sameStatement);
+  const silentCrash = a.kind === 'crash' && a.gist === '' && b.gist === '';
+  if (a.kind === 'timeout' || b.kind === 'timeout' || silentCrash || expectsAnother(evidence)) return false;
+  if (place === 'same' && named && inner) return matchesInOneFunction(evidence, inner);
+  if (agreement !== 'equal' && agreement !== 'close') return false;
+  if (place === 'same') {
+    if ((sameLine && (shared > 0 || sameStatement)) || (test === 'unknown' && sameStatement)) return true;
+    return shared >= (test === 'unknown' || !inner?.inTest ? 2 : WORDS_IN_ONE_FILE);
   }
   if (place === 'within') return shared >= 2 && sameCaller !== false;
-  if (place === 'different') return false;
+  if (place === 'different') return sameFile && inner?.inTest === true && shared >= WORDS_ACROSS_TESTS;
   const typed = a.type !== '' && a.type === b.type ? 1 : 0;
   const needed = (test === 'unknown' ? WORDS_WITHOUT_TEST : WORDS_ACROSS_TESTS) + (agreement === 'equal' ? 0 : 1);
-  return shared + typed >= needed || (test === 'unknown' && sameStatement && shared >= 2);
+  return shared + typed >= needed || (sameStatement && shared >= (test === 'unknown' ? 2 : WORDS_IN_ONE_FILE));
 }
 
 function describe({ a, b, test, place, named, agreement, sameCaller, sameStatement }: Evidence): string {
@@ -113,7 +147,7 @@ function describe({ a, b, test, place, named, agreement, sameCaller, sameStateme
  * `testNamed` says that the side which names no test has the other's test in its surrounding text.
  */
 export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness | null {
-  const relation = compareTests(a.test, b.test);
+  const relation = compareTests(a, b);
   const test = relation === 'unknown' && testNamed ? 'same' : relation;
   const sameStatement = sameSource(a.statement, b.statement);
   const evidence: Evidence = { a, b, test, sameStatement, ...comparePlaces(a, b), ...compareWording(a, b) };
@@ -122,9 +156,7 @@ export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness | nu
   const oneTest = test === 'same' || (test === 'namesake' && (shared > 0 || (sameFile && a.kind !== 'timeout')));
   if (
     !conflict &&
-    (matchesCrash(evidence) ||
-      (oneTest && matchesInOneTest(evidence)) ||
-      ((a.gist + b.gist !== '' || a.kind !== 'crash') && matchesAcrossTests(evidence)))
+    (matchesCrash(evidence) || (oneTest && matchesInOneTest(evidence)) || matchesAcrossTests(evidence))
   ) {
     return { strong: true, shares: describe(evidence) };
   }

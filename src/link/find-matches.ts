@@ -7,7 +7,7 @@ import { compare } from './compare.js';
 import type { KnownIssue } from './known-issue.js';
 import { keywordOf, longest, namesTest, quotesMessage } from './mentions.js';
 import type { IssueText, Paste } from './pastes.js';
-import { comparePlaces } from './whereabouts.js';
+import { comparePlaces, linesFit } from './whereabouts.js';
 
 /** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
 export const STRENGTHS = ['adopted', 'equal', 'strong', 'weak'] as const;
@@ -18,6 +18,8 @@ export interface Match {
   strength: Strength;
   /** One clause that a person can check against the issue. */
   reason: string;
+  /** Only a line number could tell it from a failure of the next statement, and that does not fit. */
+  doubtful?: boolean;
 }
 
 interface Subject {
@@ -67,11 +69,10 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
     pasted.statement !== '' &&
     paste.fingerprint === fingerprintOf({ ...traits, statement: pasted.statement });
   const but = elsewhere ? 'another statement' : likeness.but;
-  return {
-    source,
-    strength: but ? 'weak' : 'strong',
-    reason: `${likeness.shares} ${pastedThere}${but ? `, but ${but}` : ''}`,
-  };
+  const reason = `${likeness.shares} ${pastedThere}`;
+  if (but) return { source, strength: 'weak', reason: `${reason}, but ${but}` };
+  const doubtful = lacksStatement(pasted) && !linesFit(traits, pasted);
+  return { source, strength: 'strong', doubtful, reason: doubtful ? `${reason} (on another line there)` : reason };
 }
 
 /** For text in which no reader found this failure, or found it other than the job's log gave it. */

@@ -4,6 +4,7 @@ import type { Traits } from '../fingerprint/traits.js';
 import type { Failure } from '../model/failure.js';
 import { adoptedIn } from './adoption.js';
 import type { KnownComment, KnownIssue } from './known-issue.js';
+import { splitBlocks } from './markdown.js';
 
 /** GitHub's own limit. Of a longer text, only the start is read. */
 export const MAX_TEXT_LENGTH = 65_536;
@@ -37,15 +38,6 @@ export function textsOf(issue: KnownIssue): IssueText[] {
     comment,
     text: (comment ?? issue).body.slice(0, MAX_TEXT_LENGTH).replace(/\r\n?/g, '\n'),
   }));
-}
-
-/** Code blocks are read one by one, so that two pastes do not run together and prose does not outrank a paste. */
-function splitBlocks(text: string): { code: string[]; prose: string } {
-  const pieces = text.split(/^[ >]{0,8}(?:`{3,}[\w+ -]{0,20}|~{3,}[a-z]{1,20})$|`{3,}|<\/?pre>/m);
-  return {
-    code: pieces.filter((piece, i) => i % 2 === 1 && piece.trim()),
-    prose: pieces.filter((_, i) => i % 2 === 0).join('\n'),
-  };
 }
 
 function failuresIn(text: string): Failure[] {

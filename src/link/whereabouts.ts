@@ -29,8 +29,7 @@ function spelledOut({ suite, name }: TestName): string {
     .trim()} `;
 }
 
-export function compareTests(a: TestName | null, b: TestName | null): TestRelation {
-  if (!a || !b) return 'unknown';
+function compareNames(a: TestName, b: TestName): TestRelation {
   if (a.name.toLowerCase() === b.name.toLowerCase()) {
     const agree = (x: string, y: string): boolean => !x || !y || x.toLowerCase() === y.toLowerCase();
     return agree(a.suite, b.suite) && agree(a.subtest, b.subtest) ? 'same' : 'namesake';
@@ -38,7 +37,31 @@ export function compareTests(a: TestName | null, b: TestName | null): TestRelati
   if (!a.name.includes(' ') && !b.name.includes(' ')) return 'different';
   // One runner prints the headings above a described test, and another does not.
   const [shorter = '', longer = ''] = [spelledOut(a), spelledOut(b)].sort((x, y) => x.length - y.length);
-  return shorter.trim().split(' ').length >= SHORTEST_SENTENCE && longer.endsWith(shorter) ? 'same' : 'different';
+  const words = shorter.trim().split(' ');
+  if (words.length >= SHORTEST_SENTENCE && longer.endsWith(shorter)) return 'same';
+  // A parameter may be one word of the sentence.
+  const changed = longer
+    .trim()
+    .split(' ')
+    .filter((word) => !words.includes(word));
+  return words.length >= 2 * SHORTEST_SENTENCE && changed.length <= 1 ? 'namesake' : 'different';
+}
+
+export function compareTests(a: Traits, b: Traits): TestRelation {
+  if (!a.test || !b.test) return 'unknown';
+  const relation = compareNames(a.test, b.test);
+  if (relation !== 'different') return relation;
+  // A generated test has the name of its function, and then its parameters.
+  const [nameA, nameB] = [a.test.name, b.test.name];
+  const generated = a.places.some(
+    (place) =>
+      place.inTest &&
+      place.name !== '' &&
+      nameA.startsWith(place.name) &&
+      nameB.startsWith(place.name) &&
+      b.places.some((other) => other.name === place.name),
+  );
+  return generated ? 'namesake' : 'different';
 }
 
 function samePlace(a: Place, b: Place): boolean {
@@ -78,4 +101,14 @@ export function comparePlaces({ places: a }: Traits, { places: b }: Traits): Whe
   }
   // A symbol without a file cannot be held against a file without a symbol.
   return { ...facts, place: named || (innerA.file && innerB.file) ? 'different' : 'unknown', sameCaller: null };
+}
+
+/** Whether the innermost frame is on the same line, or has moved just as far as another frame of its file. */
+export function linesFit({ places: a }: Traits, { places: b }: Traits): boolean {
+  const shifts = a.flatMap((place) => {
+    const line = b.find((other) => samePlace(place, other))?.frame.line;
+    return place.file === a[0]?.file && line && place.frame.line ? [place.frame.line - line] : [];
+  });
+  const [shift = 0, ...others] = shifts;
+  return shift === 0 || others.includes(shift);
 }

@@ -65,7 +65,6 @@ function missing(words: Set<string>, from: Set<string>): string[] {
 function agreementOf(a: Sentence, b: Sentence, shared: number, most: number): Agreement {
   if (a.flat === b.flat) return 'equal';
   if (!a.flat.trim() || !b.flat.trim()) return 'unknown';
-  if (disjoint(a.outcomes, b.outcomes)) return 'different';
   if (most === 0) return missing(a.all, b.all).length && missing(b.all, a.all).length ? 'different' : 'close';
   if (a.flat.includes(b.flat) || b.flat.includes(a.flat)) return shared > 0 ? 'close' : 'loose';
   const [onlyA = [], onlyB = []] = [missing(a.prose, b.all), missing(b.prose, a.all)].map((words) =>
@@ -81,6 +80,15 @@ function agreementOf(a: Sentence, b: Sentence, shared: number, most: number): Ag
   if (disjoint(a.values, b.values)) return 'loose';
   if (shared * 2 >= most) return 'close';
   return shared > 0 || [...onlyA, ...onlyB].every(isStock) ? 'loose' : 'different';
+}
+
+/** `connection refused` and `connection reset` are two causes, however long the sentence around them. */
+export function outcomesDiffer(a: Traits, b: Traits): boolean {
+  return disjoint(sentenceOf(a).outcomes, sentenceOf(b).outcomes);
+}
+
+export function containsMessage(outer: Traits, inner: Traits): boolean {
+  return inner.gist !== '' && sentenceOf(outer).flat.includes(sentenceOf(inner).flat);
 }
 
 export function compareWording(a: Traits, b: Traits): Wording {
