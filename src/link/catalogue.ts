@@ -1,95 +1,106 @@
+import { qualifiedNameOf } from '../fingerprint/mangled-name.js';
 import type { Traits } from '../fingerprint/traits.js';
 import type { Failure } from '../model/failure.js';
-import { type KnownIssue, mayStateFailure } from './known-issue.js';
+import { adoptedIn } from './adoption.js';
+import type { KnownIssue } from './known-issue.js';
 import { keywordOf } from './mentions.js';
-import { type IssueText, type Paste, readIssueText, textsOf } from './pastes.js';
+import { type IssueText, type Paste, readPastes, textsOf } from './pastes.js';
 import { createWordSieve } from './word-sieve.js';
 
-/** A clue that more pastes than this share says little, and only the first of them are compared. */
-export const MAX_PER_CLUE = 40;
-const PLACES_AS_CLUES = 3;
-const WORDS_AS_CLUES = 3;
-/** Adoption lines and mangled names hold none of a failure's words. */
-const ALWAYS_READ = /dejafail: *v\d|_Z[NL\d]/i;
+/** How many texts are read for one clue: the run's total is shared among its failures, within these bounds. */
+export const TEXTS_PER_CLUE = { least: 8, most: 200, total: 8000 };
+const WORDS_IN_FULL_CLUE = 6;
 
-/** Finds the few pastes worth comparing with a failure, among those of thousands of issues. */
+/** Finds the few texts worth reading for a failure, among those of thousands of issues. */
 export interface Catalogue {
-  pastesLike(traits: Traits, fingerprints: readonly string[]): Set<Paste>;
+  /** `traits` is one of those that the catalogue was made for. */
+  textsLike(traits: Traits): Set<IssueText>;
   adopters(fingerprint: string): readonly IssueText[];
-  /** The texts that hold the word, which must be one of the failures' `keywordsOf`. A body counts with its title. */
-  holding(word: string): readonly IssueText[];
   pastesIn(text: IssueText): readonly Paste[];
 }
 
-function tellingWords({ ownWords }: Traits): string[] {
-  return ownWords.toSorted((a, b) => b.length - a.length).slice(0, WORDS_AS_CLUES);
+function firstWord(text = ''): string | undefined {
+  return /[A-Za-z]\w*/.exec(text)?.[0];
 }
 
-/** Text that holds none of these words cannot match the failure. */
-function keywordsOf(traits: Traits): string[] {
-  const places = traits.places
-    .slice(0, PLACES_AS_CLUES)
-    .map(({ name, scope }) => name || (scope.match(/\w+/)?.[0] ?? ''));
-  const file = traits.places[0]?.file.match(/\w+/)?.[0];
-  return [
-    traits.test && keywordOf(traits.test),
-    ...places,
-    traits.kind === 'crash' && file,
-    ...tellingWords(traits),
-  ].filter((word): word is string => Boolean(word));
-}
-
-function cluesOf(traits: Traits): string[] {
-  const { test, places, gist } = traits;
-  const names = places.slice(0, PLACES_AS_CLUES).map(({ name, file }) => name || file);
-  return [
-    ...(test
-      ? [`test ${test.suite}.${test.name}`, `test ${test.name.split(' ').slice(-3).join(' ').toLowerCase()}`]
-      : []),
-    `both ${names[0]} ${gist}`,
-    ...names.map((name) => `place ${name}`),
-    ...tellingWords(traits).map((word) => `word ${word}`),
-    ...(places[0]?.file ? [`place ${places[0].file}`] : []),
+/** Each clue is a list of words. A text that can match the failure holds every word of at least one. */
+function cluesOf({ test, type, places, ownWords }: Traits): string[][] {
+  const testAt = places.findIndex((place) => place.inTest);
+  const own = testAt < 0 ? places : places.slice(0, testAt + 1);
+  const [inner, second, third] = own.map(({ name, scope }) => firstWord(name || scope));
+  const file = firstWord(places[0]?.file);
+  const name = test ? keywordOf(test) : undefined;
+  // A word that ends in an underscore lost a number there.
+  const words = ownWords.filter((word) => /^[a-z]\w*[a-z]$|^\W+$/.test(word));
+  const [long, nextLong] = words.toSorted((a, b) => b.length - a.length);
+  const everything = [inner, second, file, ...words.slice(0, WORDS_IN_FULL_CLUE)].filter(Boolean);
+  const clues = [
+    everything,
+    [...everything, name],
+    [name],
+    [name, firstWord(test?.suite)],
+    [name, long],
+    [inner, long ?? second ?? file ?? inner],
+    [inner, second],
+    [inner, firstWord(type)],
+    [second, third],
+    [file, long],
+    [long, nextLong ?? firstWord(type)],
+    words.length > 2 ? words.slice(0, 2) : [],
   ];
+  return clues.filter((clue): clue is string[] => clue.length > 0 && clue.every(Boolean));
 }
 
-function file<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item, limit = MAX_PER_CLUE): void {
+function searchable({ issue, comment, text }: IssueText): string {
+  const mangled = text.includes('_Z') ? (text.match(/\b_Z\w+/g) ?? []).map(qualifiedNameOf).join(' ') : '';
+  return comment && !mangled ? text : `${comment ? '' : issue.title} ${mangled} ${text}`;
+}
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   const list = lists.get(key);
-  if (!list) lists.set(key, [item]);
-  else if (list.length < limit && list.at(-1) !== item) list.push(item);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
 }
 
-/** Reads only the texts that could match one of `wanted`. Where a limit cuts a list, earlier issues are kept. */
+/** Where a limit cuts a list, the earlier of `issues` are kept. */
 export function createCatalogue(
   issues: readonly KnownIssue[],
   wanted: readonly Traits[],
   readTraits: (failure: Failure) => Traits,
 ): Catalogue {
   const sieve = createWordSieve();
-  for (const word of new Set(wanted.flatMap(keywordsOf))) sieve.add(word);
-  const byClue = new Map<string, Paste[]>();
-  const byWord = new Map<number, IssueText[]>();
-  const byAdoption = new Map<string, IssueText[]>();
-  const byText = new Map<IssueText, Paste[]>();
+  const clues = new Map(wanted.map((traits) => [traits, cluesOf(traits).map((clue) => clue.map(sieve.add))]));
+  const { least, most, total } = TEXTS_PER_CLUE;
+  const limit = Math.max(least, Math.min(most, Math.floor(total / wanted.length)));
+  const holders = new Map<number, { source: IssueText; words: Set<number> }[]>();
+  const adopters = new Map<string, IssueText[]>();
+  const pastes = new Map<IssueText, Paste[]>();
 
   for (const source of issues.flatMap(textsOf)) {
-    const words = sieve.find(source.comment ? source.text : `${source.issue.title}\n${source.text}`);
-    for (const word of words) file(byWord, word, source);
-    if ((words.size === 0 && !ALWAYS_READ.test(source.text)) || !mayStateFailure(source.text)) continue;
-    const { pastes, adopted } = readIssueText(source, readTraits);
-    byText.set(source, pastes);
-    for (const fingerprint of adopted) file(byAdoption, fingerprint, source, Infinity);
-    for (const paste of pastes) {
-      file(byClue, paste.fingerprint, paste, Infinity);
-      for (const clue of cluesOf(paste.traits)) file(byClue, clue, paste);
-    }
+    const holder = { source, words: sieve.find(searchable(source)) };
+    for (const word of holder.words) append(holders, word, holder);
+    for (const fingerprint of adoptedIn(source.text)) append(adopters, fingerprint, source);
   }
 
-  return {
-    pastesLike: (traits, fingerprints) =>
-      new Set([...fingerprints, ...cluesOf(traits)].flatMap((clue) => byClue.get(clue) ?? [])),
-    adopters: (fingerprint) => byAdoption.get(fingerprint) ?? [],
-    holding: (word) => byWord.get(sieve.add(word)) ?? [],
-    pastesIn: (text) => byText.get(text) ?? [],
-  };
+  function textsLike(traits: Traits): Set<IssueText> {
+    const texts = new Set<IssueText>();
+    for (const clue of clues.get(traits) ?? []) {
+      const rarest = clue.map((word) => holders.get(word) ?? []).reduce((a, b) => (b.length < a.length ? b : a));
+      let found = 0;
+      for (const { source, words } of rarest) {
+        if (!clue.every((word) => words.has(word))) continue;
+        texts.add(source);
+        if (++found === limit) break;
+      }
+    }
+    return texts;
+  }
+
+  function pastesIn(text: IssueText): Paste[] {
+    const read = pastes.get(text) ?? readPastes(text, readTraits);
+    pastes.set(text, read);
+    return read;
+  }
+
+  return { textsLike, pastesIn, adopters: (fingerprint) => adopters.get(fingerprint) ?? [] };
 }

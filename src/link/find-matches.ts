@@ -5,7 +5,7 @@ import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
 import { compare } from './compare.js';
 import type { KnownIssue } from './known-issue.js';
-import { keywordOf, longest, namesTest, quotesMessage } from './mentions.js';
+import { namesTest, quotesMessage } from './mentions.js';
 import type { IssueText, Paste } from './pastes.js';
 import { comparePlaces, linesFit } from './whereabouts.js';
 
@@ -99,21 +99,18 @@ function matchRawText(
 }
 
 function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
-  const { failure, traits, fingerprint } = subject;
+  const { failure, traits } = subject;
   const matches = catalogue
     .adopters(failure.fingerprint)
     .map(
       (source): Match => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }),
     );
   if (isVague(traits)) return matches;
-  for (const paste of catalogue.pastesLike(traits, [failure.fingerprint, fingerprint])) {
-    const match = matchPaste(subject, paste);
-    if (match) matches.push(match);
-  }
-  const words = [traits.test && keywordOf(traits.test), longest(traits.ownWords)];
-  for (const source of new Set(words.flatMap((word) => (word ? catalogue.holding(word) : [])))) {
-    const match = matchRawText(subject, source, catalogue.pastesIn(source), masks);
-    if (match) matches.push(match);
+  for (const source of catalogue.textsLike(traits)) {
+    const pastes = catalogue.pastesIn(source);
+    const found = pastes.flatMap((paste) => matchPaste(subject, paste) ?? []);
+    const raw = found.every(({ strength }) => strength === 'weak') && matchRawText(subject, source, pastes, masks);
+    matches.push(...found, ...(raw ? [raw] : []));
   }
   return matches;
 }

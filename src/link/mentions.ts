@@ -10,7 +10,7 @@ import { flatten } from './wording.js';
 const TELLING_NAME = /^(?=.{8})(?:.*[_ ]|.*[a-z][A-Z])/;
 const MAX_LINES_SEARCHED = 50;
 
-export function longest(words: readonly string[]): string {
+function longest(words: readonly string[]): string {
   return words.reduce((best, word) => (word.length > best.length ? word : best), '');
 }
 

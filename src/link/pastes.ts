@@ -2,8 +2,7 @@ import { readFailuresInText } from '../evidence/logs/read-text.js';
 import { fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
 import type { Traits } from '../fingerprint/traits.js';
 import type { Failure } from '../model/failure.js';
-import { adoptedIn } from './adoption.js';
-import type { KnownComment, KnownIssue } from './known-issue.js';
+import { type KnownComment, type KnownIssue, mayStateFailure } from './known-issue.js';
 import { splitBlocks } from './markdown.js';
 
 /** GitHub's own limit. Of a longer text, only the start is read. */
@@ -27,11 +26,6 @@ export interface Paste {
   guessed: boolean;
 }
 
-export interface TextReading {
-  pastes: Paste[];
-  adopted: string[];
-}
-
 export function textsOf(issue: KnownIssue): IssueText[] {
   return [null, ...issue.comments].map((comment) => ({
     issue,
@@ -43,17 +37,18 @@ export function textsOf(issue: KnownIssue): IssueText[] {
 function failuresIn(text: string): Failure[] {
   const { code, prose } = splitBlocks(text);
   const pasted = code.slice(0, MAX_PASTES_PER_TEXT).flatMap((block) => readFailuresInText(block));
-  if (!prose.includes(':') && pasted.length > 0) return pasted;
+  if (pasted.length > 0 && !mayStateFailure(prose)) return pasted;
   const unfenced = readFailuresInText(prose);
   return [...pasted, ...unfenced.filter((failure) => failure.source !== 'job' || pasted.length === 0)];
 }
 
-export function readIssueText(source: IssueText, readTraits: (failure: Failure) => Traits): TextReading {
+export function readPastes(source: IssueText, readTraits: (failure: Failure) => Traits): Paste[] {
+  if (!mayStateFailure(source.text)) return [];
   const pastes: Paste[] = [];
   for (const failure of failuresIn(source.text).slice(0, MAX_PASTES_PER_TEXT)) {
     const traits = readTraits(failure);
     if (isVague(traits)) continue;
     pastes.push({ source, traits, fingerprint: fingerprintOf(traits), guessed: failure.source === 'job' });
   }
-  return { pastes, adopted: adoptedIn(source.text) };
+  return pastes;
 }

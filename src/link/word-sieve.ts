@@ -9,13 +9,17 @@ const WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => {
   return /[A-Za-z0-9]/.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
 });
 
+function isPunctuation(code: number): boolean {
+  return code < 0xc0 || (code >= 0x2000 && code < 0x3040);
+}
+
 function eachWord(text: string, visit: (hash: number) => void): void {
   let hash = 0;
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 0;
     // Markdown may put a backslash before an underscore, so neither ends a word.
     if (code === 0x5f || (code === 0x5c && text.charCodeAt(at + 1) === 0x5f)) continue;
-    const letter = code < 128 ? (WORD_CHARACTER[code] ?? 0) : code;
+    const letter = code < 128 ? (WORD_CHARACTER[code] ?? 0) : isPunctuation(code) ? 0 : code;
     if (letter !== 0) hash = (Math.imul(hash, 31) + letter) & 0x3fffffff;
     else if (hash !== 0) {
       visit(hash);
