@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Place, placeKey, withoutFunction } from './frames.js';
 import type { Traits } from './traits.js';
 
@@ -82,5 +82,5 @@ export function fingerprintOf(read: Traits): string {
     bound ? testKey(traits) : '',
     bound || !caller?.inTest ? callStatement : '',
   ];
-  return `${VERSION}:${createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, 16)}`;
+  return `${VERSION}:${hash('sha256', parts.join('\n')).slice(0, 16)}`;
 }

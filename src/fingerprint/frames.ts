@@ -33,6 +33,7 @@ type Reading = Omit<Place, 'frame'> & { installedAs: string | null };
 
 const MAX_PATH_LENGTH = 1024;
 const SCRIPT = /\.(?:py|[cm]?[jt]sx?|rb)$/;
+const JVM_FILE = /\.(?:java|kt|scala)$/;
 const NAMELESS = /^(?:Object|Context|Suite|Test|TestContext|Module|Promise|Array|_onTimeout|_onImmediate|fn)$/;
 const NAMESPACES = new Set(FOREIGN_NAMESPACES);
 const DEEPEST_NAMESPACE = 4;
@@ -56,7 +57,11 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   if (!last && !file) return null;
   if (!script && (inForeignNamespace(parts) || FOREIGN_GO_PACKAGE.test(printed))) return null;
   if (!script && parts.length === 1 && FOREIGN_FUNCTION.test(last)) return null;
-  if (FOREIGN_FILE.test(path) || (frame.module && FOREIGN_MODULE.test(baseName(frame.module)))) return null;
+  if (
+    (!JVM_FILE.test(path) && FOREIGN_FILE.test(path)) ||
+    (frame.module && FOREIGN_MODULE.test(baseName(frame.module)))
+  )
+    return null;
   if (skipped.some((pattern) => pattern.test(printed) || pattern.test(parts.join('::')) || pattern.test(path))) {
     return null;
   }
@@ -70,8 +75,11 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   return { name, scope, file, inTest, guard: GUARD_FUNCTION.test(name), installedAs };
 }
 
-/** Gives the first `limit` places of a stack. It remembers frames, since the stacks of one run share most of theirs. */
-export function createPlaceFinder(config: ProjectConfig): (frames: readonly Frame[], limit: number) => Place[] {
+/** Gives the first `limit` places of a stack, or those up to the function `test`: beyond it is only its runner. */
+type PlaceFinder = (frames: readonly Frame[], limit: number, test?: string) => Place[];
+
+/** It remembers frames, since the stacks of one run share most of theirs. */
+export function createPlaceFinder(config: ProjectConfig): PlaceFinder {
   const skipped = config.skipFrames.map((pattern) => new RegExp(pattern));
   const seen = new Map<string | null, { frame: Frame; reading: Reading | null }>();
   const read = (frame: Frame): Reading | null => {
@@ -81,9 +89,9 @@ export function createPlaceFinder(config: ProjectConfig): (frames: readonly Fram
     seen.set(frame.function, { frame, reading });
     return reading;
   };
-  return (frames, limit) => {
+  return (frames, limit, test) => {
     const places: Place[] = [];
-    let installed: (Place & Reading)[] = [];
+    const installed: (Place & Reading)[] = [];
     for (const frame of frames) {
       const reading = read(frame);
       if (!reading) continue;
@@ -93,9 +101,8 @@ export function createPlaceFinder(config: ProjectConfig): (frames: readonly Fram
         if (places.length === 0) installed.push(place);
         continue;
       }
-      if (places.length === 0 && inTest) places.push(...outermostPackage(installed));
-      installed = [];
-      if (places.push(place) >= limit) break;
+      if (places.length === 0 && inTest && installed.length > 0) places.push(...outermostPackage(installed));
+      if (places.push(place) >= limit || (inTest && name === test)) break;
     }
     return (places.length > 0 ? places : outermostPackage(installed)).slice(0, limit);
   };
@@ -107,7 +114,7 @@ function outermostPackage(installed: readonly (Place & Reading)[]): Place[] {
   return installed.filter((place) => place.installedAs === called);
 }
 
-const finders = new WeakMap<ProjectConfig, ReturnType<typeof createPlaceFinder>>();
+const finders = new WeakMap<ProjectConfig, PlaceFinder>();
 
 /** The frames of the project's own code: no abort, assert, runtime or test-framework frames. */
 export function projectFrames(frames: readonly Frame[], config: ProjectConfig): Frame[] {

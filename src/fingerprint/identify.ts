@@ -2,7 +2,6 @@ import type { ProjectConfig } from '../model/config.js';
 import type { Failure, Identity } from '../model/failure.js';
 import { clip } from '../model/text.js';
 import { boundToTest, fingerprintOf, lacksStatement, origin } from './fingerprint.js';
-import { readMessage } from './message.js';
 import { checkedOutStatement, type SourceLines } from './statement.js';
 import { createTraitReader, type Traits } from './traits.js';
 
@@ -19,15 +18,16 @@ function withCheckedOutStatements(traits: Traits, sourceLines: SourceLines): Tra
 
 /** `NoSuchJobException in load < processFinishedJob`, or `expected [0] but found [9] in assertDrained < testRelease`. */
 function signatureOf(failure: Failure, traits: Traits): string {
-  const stated = (): string => clip(readMessage(failure.message, failure.type).lines.join(' '), MAX_SUMMARY_LENGTH);
-  const plain = traits.kind === 'assertion' || !traits.type || (traits.places.length === 0 && traits.kind !== 'crash');
-  const what =
-    (plain && [traits.type, stated()].filter(Boolean).join(': ')) || traits.type || failure.type || 'Failure';
-  const names = origin(traits).map((place) => place.name || place.file);
-  const test = boundToTest(traits) ? traits.test?.name : undefined;
-  const named = origin(traits)[0]?.name;
-  const where = test && (!named || named === 'TestBody') ? [test] : [...new Set(test ? [...names, test] : names)];
-  const place = where.join(' < ') || traits.binary;
+  const { kind, type, places, stated, test, binary } = traits;
+  const typeSaysEnough = kind !== 'assertion' && type !== '' && (places.length > 0 || kind === 'crash');
+  const summary = typeSaysEnough ? '' : clip(stated.join(' '), MAX_SUMMARY_LENGTH);
+  const what = type && summary ? `${type}: ${summary}` : summary || type || failure.type || 'Failure';
+  const names = origin(traits).map(({ name, file }) => (name !== 'TestBody' && name) || file);
+  if (test && boundToTest(traits) && !names.includes(test.name)) {
+    if (places[0]?.inTest && names[0] === places[0].file) names.pop();
+    names.push(test.name);
+  }
+  const place = names.join(' < ') || binary;
   return clip(place ? `${what} in ${place}` : what, MAX_SIGNATURE_LENGTH);
 }
 

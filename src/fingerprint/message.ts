@@ -1,15 +1,13 @@
 import { escapeRegExp, firstLine } from '../model/text.js';
-import { maskNoise, NOISE } from './noise.js';
+import { NOISE } from './noise.js';
 import { isStock, wordsOf } from './vocabulary.js';
 
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_KEY_LINES = 6;
-const MAX_LINE_LENGTH = 300;
 
 const CAUSED_BY = '\nCaused by: ';
 const TYPE_PREFIX =
   /^((?:[\w$]+(?:\.|::))*[\w$]*(?:Error|Exception|Failure|Failed|Throwable)[\w$]*)(?: \[\w+\])?(?: ?: ?|$)/;
-const PACKAGE_OF_EXCEPTION = /(?<![\w.])(?:\w+\.)+(?=[A-Z]\w*(?:Error|Exception)\b)/g;
 const LOCATION_PREFIX = /^(?:[A-Za-z]:)?[^\s:]+\.\w{1,5}(?::\d+){1,2}(?::\s*|$)(?:Failure$|error: )?/;
 /** glibc puts the program, the place and the function's signature before an assertion. */
 const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
@@ -31,6 +29,7 @@ export interface MessageReading {
 
 /** Parameters are masked only where they stand as values, since the same word may be part of the sentence. */
 export function maskParameters(text: string, parameters: string): string {
+  if (!parameters) return text;
   const values = parameters
     .match(/[A-Za-z][\w.]+/g)
     ?.filter((value) => text.includes(value) && !isStock(value.toLowerCase()));
@@ -62,19 +61,13 @@ export function readMessage(message: string, printedType: string | null): Messag
       } else if (printedType && line.startsWith(`${printedType}:`)) line = line.slice(printedType.length + 1).trim();
     }
     if (!line || (COMMENTARY.test(line) && (lines.length > 0 || !/^[-+?] |^at /.test(line)))) continue;
+    const previous = lines.at(-1);
+    if (previous) wantsMore = previous.endsWith(':') || (wantsMore && wordsOf(previous).every(isStock));
     if (!wantsMore && !VALUE_LINE.test(line)) break;
     if (lines.push(line) === MAX_KEY_LINES) break;
-    wantsMore = line.endsWith(':') || (wantsMore && wordsOf(line).every(isStock));
   }
   if (causeAt >= 0) lines.push(firstLine(message.slice(causeAt + CAUSED_BY.length)));
   return { type, lines };
-}
-
-/** What a message says once its noise is masked. */
-export function gistOf(lines: readonly string[], masks: readonly RegExp[]): string {
-  return lines
-    .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_EXCEPTION, '').slice(0, MAX_LINE_LENGTH))
-    .join(' ');
 }
 
 /** The literal that an assertion expected: unlike the value that it got, it is written in the source. */

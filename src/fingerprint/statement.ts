@@ -7,6 +7,7 @@ import { baseName } from '../model/text.js';
 export type SourceLines = (frame: Frame) => readonly string[] | null;
 
 const MAX_STATEMENT_LENGTH = 300;
+const NEVER_PRINTED = /\.(?:java|kt|scala|cs|rb)$/;
 const MAX_CONTINUATION_LINES = 4;
 const MAX_QUOTING_LENGTH = 2000;
 /** Stands between the two expressions of an assertion that compares them. */
@@ -69,7 +70,7 @@ function pythonStatement(trace: string, file: string, line: number): string {
 
 /** The source of a frame as the trace prints it: Python, pytest, the code frames of Jest and Vitest, and gdb. */
 export function printedStatement(trace: string, { file, line }: Frame): string {
-  if (!file || !line) return '';
+  if (!file || !line || NEVER_PRINTED.test(file)) return '';
   if (file.endsWith('.py')) return normaliseSource(pythonStatement(trace, baseName(file), line));
   if (/\.[cm]?[jt]sx?$/.test(file)) {
     const at = Math.max(trace.indexOf(` ${line} | `), trace.indexOf(` ${line}| `));

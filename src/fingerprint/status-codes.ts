@@ -15,11 +15,14 @@ const ANSWERED = new RegExp(
   'gi',
 );
 const NUMBER = /(?<![\w.:/-])\d+(?![\w/]|[.:]\d)/g;
+const ABOUT_CODES = /status|(?:exit|return|error)_?code|(?<!\[)errno/i;
+/** Spares most messages the patterns above. */
+const MAY_HOLD_CODE = /status|code|err|signal|sqlstate|rc\b|http|exit|\b(?:20[0-6]|30[1-8]|4[0-2]\d|50[0-4])\b/i;
 const COMPARISON = /expect|assert|want|actual|got|[!=]=|equal/i;
 
 /** The statuses, exit codes and error numbers in a message, sorted. `statement` is the failing line of source. */
 export function statusCodes(message: string, statement: string): string[] {
-  if (!/\d/.test(message)) return [];
+  if (!MAY_HOLD_CODE.test(message) && !ABOUT_CODES.test(statement)) return [];
   const codes = new Set<string>();
   for (const pattern of [AFTER_LABEL, WITH_PHRASE, ANSWERED]) {
     for (const match of message.matchAll(pattern)) codes.add(match[1] ?? '');
@@ -27,7 +30,7 @@ export function statusCodes(message: string, statement: string): string[] {
   if (COMPARISON.test(message)) {
     const numbers = [...new Set(message.match(NUMBER))];
     const statuses = numbers.filter((number) => HTTP_STATUS.test(number));
-    const aboutCodes = /status|(?:exit|return|error)_?code|(?<!\[)errno/i.test(`${statement} ${message}`);
+    const aboutCodes = ABOUT_CODES.test(`${statement} ${message}`);
     if (statuses.length > 1 && (aboutCodes || statuses.length === numbers.length)) {
       for (const status of statuses) codes.add(status);
     } else if (aboutCodes && numbers.length <= 2) {

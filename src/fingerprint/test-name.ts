@@ -14,6 +14,8 @@ export interface TestName {
 
 const MAX_NAME_LENGTH = 1000;
 const SOURCE_EXTENSION = /\.(?:py|[cm]?[jt]sx?|rb|rs|go|cc|cpp|tcl|java|sh|t)(?=::|$| )/;
+/** Most names are of this form, which the other patterns would read alike. */
+const PLAIN = /^(?:\w+\.)*([A-Z]\w*)\.([a-z]\w{4,})(\[.*)?$/;
 const GO_TEST = /(?:^|[./ ])((?:Test|Example|Fuzz|Benchmark)(?![a-z])\w*)(?:\/(\S+))?$/;
 /** `prefix/Suite/0.name/3 <eth0>`, and `Suite.name/3, where GetParam() = eth0`. */
 const GTEST = /^(?:\w+\/)?(\w+)(?:\/\w+)?\.(\w+)(\/\w+)?(,? +(?:<|where |#).*)?$/;
@@ -38,11 +40,13 @@ function sentence(text: string): string {
 
 export function parseTestName(printed: string): TestName {
   const test = printed.slice(0, MAX_NAME_LENGTH).trim();
+  const plain = PLAIN.exec(test);
+  if (plain) return { name: plain[2] ?? '', suite: plain[1] ?? '', subtest: '', parameters: plain[3] ?? '' };
   // JUnit 4 and unittest put the class after the method.
   const reversed = /^(\w+)(\[.*\])? ?\(((?:\w+\.)+[A-Z][\w$]*)(?:\.\1)?\)/.exec(test);
   if (reversed) return parseTestName(`${reversed[3]}.${reversed[1]}${reversed[2] ?? ''}`);
   const go = GO_TEST.exec(test);
-  if (go && !test.includes('::') && !/[A-Z]\w*[./]$/.test(test.slice(0, go.index + 1))) {
+  if (go && !test.includes('::') && !/^[\w.]*[A-Z]\w*\.$|^\w+\/[A-Z]\w*\.$/.test(test.slice(0, go.index + 1))) {
     const subtest = maskNoise((go[2] ?? '').replaceAll('/', ' '));
     return { name: go[1] ?? '', suite: '', subtest, parameters: go[2] ?? '' };
   }

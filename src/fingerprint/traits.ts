@@ -3,18 +3,20 @@ import type { Failure } from '../model/failure.js';
 import { baseName } from '../model/text.js';
 import { TEST_FUNCTION } from './frame-lists.js';
 import { createPlaceFinder, type Place } from './frames.js';
-import { expectedNumber, gistOf, maskParameters, readMessage } from './message.js';
+import { createGistReader } from './gist.js';
+import { expectedNumber, maskParameters, readMessage } from './message.js';
 import { normaliseSource, printedStatement, quotedExpression } from './statement.js';
 import { statusCodes } from './status-codes.js';
 import { parseTestName, type TestName } from './test-name.js';
-import { isStock, wordsOf } from './vocabulary.js';
 
 /** What a failure's evidence says of its cause. Fingerprints hash these traits; linking compares them. */
 export interface Traits {
   kind: 'assertion' | 'timeout' | 'crash' | 'error';
   /** The exception's class without its package, or the signal. Empty for assertions, whose class varies by runner. */
   type: string;
-  /** The message with its noise masked. */
+  /** The lines of the message that state the failure, as printed. */
+  stated: string[];
+  /** Those lines with their noise masked. */
   gist: string;
   /** The words of `gist` that are not a test framework's own. */
   ownWords: string[];
@@ -49,13 +51,8 @@ const SIGNAL_ONLY =
   /^(?:\w+Sanitizer: ?|Fatal Python error: |Caught signal \d+ \(|SIG[A-Z]+: )?(?:Segmentation (?:fault|violation)|SEGV|Aborted|Bus error|Illegal instruction|Arithmetic exception|Floating point exception|Trace.breakpoint trap|Crashed|(?:Ended by )?SIG[A-Z]+)(?: at: (.+))?/;
 
 function simpleType(type: string): string {
-  return (
-    type
-      .replace(/\$\d+$| \[\w+\]$/, '')
-      .split(/\.|::|\$|: /)
-      .at(-1)
-      ?.trim() ?? ''
-  );
+  const bare = type.replace(/\$\d+$| \[\w+\]$/, '');
+  return bare.slice(Math.max(bare.lastIndexOf('.'), bare.lastIndexOf(':'), bare.lastIndexOf('$')) + 1).trim();
 }
 
 /** A paste may lack the runner's header and still show the test's own frame. */
@@ -85,7 +82,7 @@ function distinct(places: readonly Place[]): Place[] {
 
 /** A helper fails on behalf of the statement that called it. */
 function callerOfHelper(places: readonly Place[], test: TestName | null): Place | null {
-  const [innermost] = places;
+  const innermost = places[0];
   if (!innermost?.inTest && !innermost?.guard) return null;
   const own = innermost.inTest ? places.find((place) => place.inTest && place.name === test?.name) : undefined;
   const caller = own ?? places.find((place) => !place.guard);
@@ -101,17 +98,17 @@ function kindOf(failure: Failure, type: string, gist: string, terse: boolean, in
 
 export function createTraitReader(config: ProjectConfig): (failure: Failure) => Traits {
   const findPlaces = createPlaceFinder(config);
-  const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
+  const readGist = createGistReader(config.masks);
   return (failure) => {
     const { crash, trace } = failure;
-    const places = distinct(findPlaces(failure.frames, MAX_PLACES));
-    const [innermost] = places;
-    const test = failure.test ? parseTestName(failure.test) : testIn(places);
+    const given = failure.test ? parseTestName(failure.test) : null;
+    const places = distinct(findPlaces(failure.frames, MAX_PLACES, given?.name));
+    const innermost = places[0];
+    const test = given ?? testIn(places);
     const signalOnly = crash && SIGNAL_ONLY.exec(failure.message);
     const message = readMessage(signalOnly ? '' : failure.message, failure.type);
     const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');
-    const gist = gistOf(text.split('\n'), masks);
-    const ownWords = [...new Set(wordsOf(gist).filter((word) => !isStock(word)))];
+    const { gist, ownWords } = readGist(text);
     const named = simpleType(
       (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
     );
@@ -127,6 +124,7 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     return {
       kind,
       type: EMPTY_TYPE.test(named) || ASSERTION_TYPE.test(named) ? '' : named.replace(MEMORY_FAULT, 'SIGSEGV'),
+      stated: message.lines,
       gist,
       ownWords,
       codes: statusCodes(text, statement),

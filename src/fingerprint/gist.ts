@@ -1,0 +1,32 @@
+import { maskNoise } from './noise.js';
+import { isStock, wordsOf } from './vocabulary.js';
+
+const MAX_LINE_LENGTH = 300;
+const PACKAGE_OF_EXCEPTION = /(?<![\w.])(?:\w+\.)+(?=[A-Z]\w*(?:Error|Exception)\b)/g;
+/** The masks treat all plain numbers of one length alike. */
+const PLAIN_NUMBER = /\b\d+\b/g;
+
+/** What a message says once its noise is masked. */
+export interface Gist {
+  gist: string;
+  /** Its words that are not a test framework's own. */
+  ownWords: string[];
+}
+
+/** It remembers messages, since a run with many failures has few that differ by more than their numbers. */
+export function createGistReader(projectMasks: readonly string[]): (message: string) => Gist {
+  const masks = projectMasks.map((pattern) => new RegExp(pattern, 'g'));
+  const seen = new Map<string, Gist>();
+  return (message) => {
+    const key = masks.length > 0 ? message : message.replace(PLAIN_NUMBER, (digits) => '0'.repeat(digits.length));
+    const known = seen.get(key);
+    if (known) return known;
+    const gist = message
+      .split('\n')
+      .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_EXCEPTION, '').slice(0, MAX_LINE_LENGTH))
+      .join(' ');
+    const read = { gist, ownWords: [...new Set(wordsOf(gist).filter((word) => !isStock(word)))] };
+    seen.set(key, read);
+    return read;
+  };
+}
