@@ -10,7 +10,7 @@ const TELLING_WORDS = 3;
 const COMMON_EXPECTATION = /^[01]?$/;
 /** A runtime says the same of any statement. */
 const RUNTIME_MESSAGE =
-  /^(?:called '\w+::unwrap|runtime error: |index out of |attempt to |Object reference not set|Index # out of|(?:send on|close of) (?:closed|nil)|assignment to entry)/;
+  /^(?:called '\w+::unwrap|runtime error: |attempt to |Object reference not set|(?:send on|close of) (?:closed|nil)|assignment to entry)/;
 
 /** Where the failure is: the innermost function and its caller, not counting guards, and never the test that got there. */
 export function origin({ places }: Traits): Place[] {

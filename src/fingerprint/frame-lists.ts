@@ -69,9 +69,9 @@ export const FOREIGN_MODULE =
 export const INSTALLED_PACKAGE =
   /(?:^|\/)(?:(?:site|dist)-packages|\.cargo\/registry\/src\/[^/]+|pkg\/mod|gems\/[\d.]+\/gems)\/([^/]+)/;
 
-/** Functions that only raise on behalf of their caller, so that they do not say where a failure is. */
+/** Functions that only raise or allocate on behalf of their caller, so that they do not say where a failure is. */
 export const GUARD_FUNCTION =
-  /^_*(?:\w+_)?(?:[aA]ssert|[cC]heck|[vV]erify|[eE]nsure|[rR]equire|[tT]hrow|[rR]aise|[rR]eraise|[fF]atal|[pP]anic|[fF]ail|[mM]ust|[eE]xpect|die|(?:create|new)\w*(?:Exception|Error))(?![a-z])/;
+  /^_*(?:\w+_)?(?:[aA]ssert|[cC]heck|[vV]erify|[eE]nsure|[rR]equire|[tT]hrow|[rR]aise|[rR]eraise|[fF]atal|[pP]anic|[fF]ail|[mM]ust|[eE]xpect|die|[a-z]{0,2}(?:[mc]|re)alloc|(?:create|new)\w*(?:Exception|Error))(?![a-z])/;
 
 export const TEST_FILE =
   /^(?:test[_-]|conftest\.py$|tests?\.\w+$|Test[A-Z])|(?:[_.-](?:tests?|spec|unittest)|[a-z0-9](?:Tests?|TestCase|Spec|Suite|IT))\.\w+$/;

@@ -14,6 +14,8 @@ const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
 /** Lines that explain or locate a failure, and differ with the runner's verbosity. */
 const COMMENTARY =
   /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
+/** A heading, or a bare call whose result is on the next line. */
+const LEADS_ON = /:$|^[\w:.>-]+\(.*\)$/;
 const VALUE_LINE = /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error)\b[\w ]{0,12}:/i;
 const EXPECTED_NUMBER =
   /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
@@ -62,7 +64,7 @@ export function readMessage(message: string, printedType: string | null): Messag
     }
     if (!line || (COMMENTARY.test(line) && (lines.length > 0 || !/^[-+?] |^at /.test(line)))) continue;
     const previous = lines.at(-1);
-    if (previous) wantsMore = previous.endsWith(':') || (wantsMore && wordsOf(previous).every(isStock));
+    if (previous) wantsMore = LEADS_ON.test(previous) || (wantsMore && wordsOf(previous).every(isStock));
     if (!wantsMore && !VALUE_LINE.test(line)) break;
     if (lines.push(line) === MAX_KEY_LINES) break;
   }

@@ -23,7 +23,6 @@ const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /\bcmd \{(assert.*?) ?\} proc /,
   /^ *((?:REQUIRE|CHECK)\w*\( .+ \))$/m,
   /\bcheck (.+) has failed/,
-  /\bCheck failed: ([^(\n]+)/,
   /^ *Failure\/Error: (.+)/m,
   /evaluated to a falsy value:\s+(.+)/,
 ];
@@ -42,7 +41,7 @@ const RUST_ASSERTION = /^assertion failed: (?!`\(left)(.+)/;
 
 export function quotedExpression(message: string, file: string): string {
   const head = message.slice(0, MAX_QUOTING_LENGTH);
-  if (!/[aA]ssert|Value of|Expected(?: eq|: \()|[cC]heck |CHECK|REQUIRE|Failure\/|falsy/.test(head)) return '';
+  if (!/[aA]ssert|Value of|Expected(?: eq|: \()|check |CHECK|REQUIRE|Failure\/|falsy/.test(head)) return '';
   for (const pattern of file.endsWith('.rs') ? [RUST_ASSERTION] : QUOTED_EXPRESSIONS) {
     const match = pattern.exec(head);
     if (match) return normaliseSource(match.slice(1).filter(Boolean).join(OPERAND_SEPARATOR));

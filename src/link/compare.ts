@@ -22,7 +22,8 @@ interface Evidence extends Whereabouts, Wording {
 }
 
 /** How many words of its own a message needs to be recognised by them alone. */
-const WORDS_IN_ONE_TEST = 3;
+const WORDS_IN_ONE_TEST = 2;
+const WORDS_IN_ONE_STACK = 3;
 const WORDS_IN_ONE_FILE = 3;
 const WORDS_WITHOUT_TEST = 3;
 const WORDS_ACROSS_TESTS = 5;
@@ -51,6 +52,10 @@ function messageIsMissing({ a, b, agreement }: Evidence): boolean {
   return agreement === 'unknown' && (!type || MESSAGE_OPTIONAL.test(type));
 }
 
+function sharesMostWords({ a, b, shared }: Evidence): boolean {
+  return shared >= WORDS_IN_ONE_TEST || (shared > 0 && shared === Math.min(a.ownWords.length, b.ownWords.length));
+}
+
 function matchesCrash(evidence: Evidence): boolean {
   const { a, b, place, named, agreement, sameCaller, sameStatement, sameLine, test } = evidence;
   if (a.kind !== 'crash' && b.kind !== 'crash') return false;
@@ -77,9 +82,7 @@ function matchesInOneTest(evidence: Evidence): boolean {
     case 'close':
       return true;
     case 'loose':
-      return (
-        sameStatement || sameLine || shared >= WORDS_IN_ONE_TEST || (a.expected !== '' && a.expected === b.expected)
-      );
+      return sameStatement || sameLine || sharesMostWords(evidence) || (a.expected !== '' && a.expected === b.expected);
     case 'unknown':
       return (
         sameStatement ||
@@ -98,12 +101,14 @@ function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
   if (agreement === 'loose') {
     return inner.inTest
       ? sameLine && shared >= 2
-      : sameCaller === true && (sameStatement || sameLine || shared >= WORDS_IN_ONE_TEST);
+      : sameCaller === true && (sameStatement || sameLine || shared >= WORDS_IN_ONE_STACK);
   }
   if (inner.inTest || (inner.guard && a.kind === 'assertion' && sameCaller !== true)) {
     return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
   }
-  if (sameCaller === false) return agreement === 'equal' && shared > 0 && !inner.guard;
+  // A signal or a sanitizer says the same wherever it strikes.
+  const ownMessage = shared > 0 && (a.kind !== 'crash' || a.type === '' || a.type === 'SIGABRT');
+  if (sameCaller === false) return agreement === 'equal' && ownMessage && !inner.guard;
   return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
 }
 
@@ -122,7 +127,10 @@ function matchesAcrossTests(evidence: Evidence): boolean {
   if (place === 'different') return sameFile && inner?.inTest === true && shared >= WORDS_ACROSS_TESTS;
   const typed = a.type !== '' && a.type === b.type ? 1 : 0;
   const needed = (test === 'unknown' ? WORDS_WITHOUT_TEST : WORDS_ACROSS_TESTS) + (agreement === 'equal' ? 0 : 1);
-  return shared + typed >= needed || (sameStatement && shared >= (test === 'unknown' ? 2 : WORDS_IN_ONE_FILE));
+  return (
+    (test === 'unknown' && shared > 1 ? evidence.weight : shared) + typed >= needed ||
+    (sameStatement && shared >= (test === 'unknown' ? 2 : WORDS_IN_ONE_FILE))
+  );
 }
 
 function describe({ a, b, test, place, named, agreement, sameCaller, sameStatement }: Evidence): string {

@@ -6,8 +6,9 @@ import { type Catalogue, createCatalogue } from './catalogue.js';
 import { compare } from './compare.js';
 import type { KnownIssue } from './known-issue.js';
 import { namesTest, quotesMessage } from './mentions.js';
-import type { IssueText, Paste } from './pastes.js';
-import { comparePlaces, linesFit } from './whereabouts.js';
+import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
+import { comparePlaces, compareTests, linesFit } from './whereabouts.js';
+import { containsMessage } from './wording.js';
 
 /** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
 export const STRENGTHS = ['adopted', 'equal', 'strong', 'weak'] as const;
@@ -83,7 +84,9 @@ function matchRawText(
   masks: readonly RegExp[],
 ): Match | null {
   const named = traits.test !== null && namesTest(source.comment ? source.text : textWithTitle(source), traits.test);
-  const misread = failure.source === 'job' || pastes.every((paste) => paste.guessed || !paste.traits.gist);
+  const compared = pastes.filter((paste) => !paste.guessed && paste.traits.gist);
+  const overlooked = named && !compared.some((paste) => containsMessage(paste.traits, traits));
+  const misread = failure.source === 'job' || compared.length === 0 || overlooked;
   const enough = traits.ownWords.length >= (named ? QUOTED_WORDS.withTest : QUOTED_WORDS.alone);
   const codes = traits.codes.every((code) => source.text.includes(code));
   if (misread && enough && codes && quotesMessage(source.text, traits, masks)) {
@@ -92,6 +95,14 @@ function matchRawText(
       strength: 'strong',
       reason: `${where(source)} ${named ? 'names the test and ' : ''}quotes the message`,
     };
+  }
+  const silent = traits.ownWords.length === 0 && traits.places.length === 0;
+  const printed = (paste: Paste): boolean =>
+    compareTests(traits, paste.traits) === 'same' &&
+    paste.traits.ownWords.length >= QUOTED_WORDS.withTest &&
+    quotesMessage(`${failure.trace}\n${failure.output.slice(-MAX_TEXT_LENGTH)}`, paste.traits, masks);
+  if (silent && pastes.some(printed)) {
+    return { source, strength: 'strong', reason: `the test printed the message of its failure in ${where(source)}` };
   }
   const type = traits.type && textWithTitle(source).includes(traits.type) ? traits.type : '';
   if (named) return { source, strength: 'weak', reason: `${where(source)} names the test${type && ` and ${type}`}` };

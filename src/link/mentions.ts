@@ -8,6 +8,8 @@ import { flatten } from './wording.js';
 
 /** A shorter name, such as `basic`, is an ordinary word unless its suite stands beside it. */
 const TELLING_NAME = /^(?=.{8})(?:.*[_ ]|.*[a-z][A-Z])/;
+/** A listing of source holds the messages of statements that did not fail. */
+const SOURCE_LINE = /^[\s>|\d]{0,80}(?:raise|throw|assert|self\.|expect\(|pytest\.|f?["'])/;
 const MAX_LINES_SEARCHED = 50;
 
 function longest(words: readonly string[]): string {
@@ -38,7 +40,8 @@ export function quotesMessage(text: string, { gist, ownWords }: Traits, masks: r
   const lines = text.split('\n');
   let searched = 0;
   return lines.some((line) => {
-    if (!line.toLowerCase().includes(keyword) || searched++ >= MAX_LINES_SEARCHED) return false;
+    if (!line.toLowerCase().includes(keyword) || SOURCE_LINE.test(line) || searched++ >= MAX_LINES_SEARCHED)
+      return false;
     return flatten(maskNoise(line, masks)).includes(message);
   });
 }

@@ -11,6 +11,8 @@ export interface Wording {
   agreement: Agreement;
   /** How many words they share that are not a test framework's own. */
   shared: number;
+  /** The same, with names from the code counted twice. */
+  weight: number;
 }
 
 interface Sentence {
@@ -25,6 +27,7 @@ interface Sentence {
 
 /** For each word that the two sides swap, this many must agree. */
 const SHARED_PER_SWAP = { close: 6, loose: 3 };
+const NAME_FROM_CODE = /[a-z]_[a-z]|.{14}/;
 const VALUE = /(?<![a-z])'[^']*'|<[^<>]*>|\[[^\][]*\]/g;
 const WORD = /[a-z\u0080-\u2025\u2027-\uffff][\w\u0080-\u2025\u2027-\uffff]*|#/g;
 /** Words that are the very difference between two ways in which one call fails. */
@@ -92,7 +95,9 @@ export function containsMessage(outer: Traits, inner: Traits): boolean {
 }
 
 export function compareWording(a: Traits, b: Traits): Wording {
-  const shared = a.ownWords.filter((word) => b.ownWords.includes(word)).length;
+  const words = a.ownWords.filter((word) => b.ownWords.includes(word));
+  const shared = words.length;
   const most = Math.max(a.ownWords.length, b.ownWords.length);
-  return { agreement: agreementOf(sentenceOf(a), sentenceOf(b), shared, most), shared };
+  const weight = shared + words.filter((word) => NAME_FROM_CODE.test(word)).length;
+  return { agreement: agreementOf(sentenceOf(a), sentenceOf(b), shared, most), shared, weight };
 }
