@@ -82,9 +82,9 @@ export async function judgeJob(step: Step): Promise<Report> {
   const { inputs, host } = step;
   const given = optionsFromInputs(step);
   const local = including(given, await localEvidence(step, given.dir));
-  if (inputs.artifacts.length + inputs.jobLogs.length > 0)
-    return triage(including(local, await remoteEvidence(step, given.dir)));
-  return inputs.run ? triage(local) : triageWithEarlierSteps(local, host);
+  const fetches = inputs.artifacts.length + inputs.jobLogs.length > 0;
+  const options = fetches ? including(local, await remoteEvidence(step, given.dir)) : local;
+  return inputs.run ? triage(options) : triageWithEarlierSteps(options, host);
 }
 
 /** The reports that the jobs of a run collected, as one. */
