@@ -121,6 +121,13 @@ describe('the result', () => {
     expect([result, report.incomplete]).toEqual(['SucceededWithIssues', []]);
   });
 
+  test('is Failed when a step failed, though the artifacts that were fetched show no failure', async () => {
+    const { azure, job, run } = await start();
+    azure.addArtifact(job.build, { name: 'reports', files: failing() });
+    job.step(CONTINUED);
+    expect((await run({ inputs: { artifacts: 'reports' } })).result).toBe('Failed');
+  });
+
   test("owes nothing to a report that an earlier job left in the agent's workspace", async () => {
     const { job, run } = await start({ files: failing(BROKEN) });
     utimesSync(join(job.dir, 'junit.xml'), new Date('2020-01-01'), new Date('2020-01-01'));
