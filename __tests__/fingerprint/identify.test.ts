@@ -182,5 +182,15 @@ test('v1 fingerprints never change', () => {
   const lines = [EXCEPTION, BARE_ASSERTION, CRASH, { ...CRASH, source: ['return r->head;'] }, TIMEOUT, GTEST, STATUS]
     .map(identify)
     .map(({ fingerprint, signature }) => `${fingerprint} ${signature}`);
-  expect(lines).toMatchInlineSnapshot();
+  expect(lines).toMatchInlineSnapshot(`
+    [
+      "v1:80a023686de51627 NoSuchJobException in load < processFinishedJob",
+      "v1:5d3b84bd27c5b9dc expected [true] but found [false] in testRelease",
+      "v1:327985d6a2388d84 SIGSEGV in ring_pop < drain",
+      "v1:225fde723c7905d9 SIGSEGV in ring_pop < drain",
+      "v1:73c4d3ebcba61b80 Timeout of 2000ms exceeded. in uploads resumes a broken upload",
+      "v1:640d108f7a357e93 Value of: closed(link) Actual: false Expected: true in reconnect",
+      "v1:5adb4a365a398182 expected:<200> but was:<503> in testRelease",
+    ]
+  `);
 });
