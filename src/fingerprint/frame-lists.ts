@@ -29,7 +29,7 @@ export const FOREIGN_NAMESPACES: readonly string[] = [
 
 /** Go's standard packages, and its test libraries, by the start of the printed name. */
 export const FOREIGN_GO_PACKAGE =
-  /^(?:(?:runtime|testing|reflect|sync|syscall|internal)(?:\/[\w/]+)?\.|panic$|github\.com\/(?:stretchr\/testify|onsi\/g))/;
+  /^(?:(?:bufio|bytes|compress|container|context|crypto|database|encoding|errors|fmt|internal|io|log|maps|math|net|os|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time)(?:\/[\w/]+)?\.|panic$|github\.com\/(?:stretchr\/testify|onsi\/g))/;
 
 /** Unqualified functions of C libraries, of aborting and of signal handling. */
 export const FOREIGN_FUNCTION = new RegExp(
@@ -58,7 +58,7 @@ export const FOREIGN_FILE = new RegExp(
     '(?:^|/)rustc/[0-9a-f]{8,40}/|/lib/rustlib/',
     '^/usr/include/|/include/c\\+\\+/|(?:^|/)(?:sysdeps|nptl|libsanitizer|compiler-rt|libstdc\\+\\+-v3)/',
     '(?:^|/)g(?:test|mock)(?:-[\\w-]+)?\\.(?:cc|h)$',
-    '/(?:go[\\d.-]*|golang|libexec|x64|arm64)/src/(?![\\w-]+\\.[a-z]+/)[\\w/]+\\.(?:go|s)$|^(?:_testmain|testing)\\.go$|^sigaction\\.c$',
+    '/src/(?:runtime/(?:asm_\\w+\\.s|panic\\.go)|reflect/value\\.go|testing/testing\\.go)$|^(?:_testmain|testing)\\.go$|^sigaction\\.c$',
   ].join('|'),
 );
 

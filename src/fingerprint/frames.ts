@@ -33,6 +33,7 @@ type Reading = Omit<Place, 'frame'> & { installedAs: string | null };
 
 const MAX_PATH_LENGTH = 1024;
 const SCRIPT = /\.(?:py|[cm]?[jt]sx?|rb)$/;
+const GO_FILE = /\.(?:go|s)$/;
 const JVM_FILE = /\.(?:java|kt|scala)$/;
 const NAMELESS = /^(?:Object|Context|Suite|Test|TestContext|Module|Promise|Array|_onTimeout|_onImmediate|fn)$/;
 const NAMESPACES = new Set(FOREIGN_NAMESPACES);
@@ -55,7 +56,8 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   const script = SCRIPT.test(file);
   const last = parts.at(-1) ?? '';
   if (!last && !file) return null;
-  if (!script && (inForeignNamespace(parts) || FOREIGN_GO_PACKAGE.test(printed))) return null;
+  if (GO_FILE.test(file) ? FOREIGN_GO_PACKAGE.test(printed) : !script && inForeignNamespace(parts)) return null;
+  if (!file && /^(?:runtime|testing)\./.test(printed)) return null;
   if (!script && parts.length === 1 && FOREIGN_FUNCTION.test(last)) return null;
   if (
     (!JVM_FILE.test(path) && FOREIGN_FILE.test(path)) ||

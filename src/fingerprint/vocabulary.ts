@@ -15,7 +15,9 @@ const STOCK_WORDS = new Set(
   completed wanted warning warnings zero operation future futures method mismatched calls exactly anonymous defined
   async done ensure promise resolves returning callback invoked specified jest increase long add set use argument last
   configure globally pass running lambda uses eq ne using compared pytest
-  index range bounds dereference pointer invalid memory address runtime segmentation fault violation`.split(/\s+/),
+  data race detected index range bounds dereference pointer invalid memory address runtime segmentation fault violation`.split(
+    /\s+/,
+  ),
 );
 
 /** The words of masked text, in lower case. `toBeTruthy` and `link_closed` are one word each. */

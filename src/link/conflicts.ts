@@ -36,7 +36,7 @@ function codesConflict(a: Traits, b: Traits): boolean {
 }
 
 /** A frame further down the file is on its old line, so nothing above it has moved. */
-function otherLineOfSameCode(a: Traits, b: Traits): boolean {
+export function otherLineOfSameCode(a: Traits, b: Traits): boolean {
   const [innerA, innerB] = [a.places[0], b.places[0]];
   if (!innerA?.frame.line || !innerB?.frame.line || innerA.frame.line === innerB.frame.line) return false;
   if (innerA.name !== innerB.name || !(lacksStatement(a) || lacksStatement(b))) return false;

@@ -4,6 +4,7 @@ import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
 import { compare } from './compare.js';
+import { otherLineOfSameCode } from './conflicts.js';
 import type { KnownIssue } from './known-issue.js';
 import { namesTest, quotesMessage } from './mentions.js';
 import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
@@ -56,7 +57,7 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
   const testNamed = traits.test
     ? !pasted.test && namesTest(textWithTitle(source), traits.test)
     : pasted.test !== null && namesTest(failure.trace, pasted.test);
-  const equal = isEqual(subject, paste);
+  const equal = isEqual(subject, paste) && !otherLineOfSameCode(traits, pasted);
   const likeness = compare(traits, pasted, testNamed);
   const pastedThere = `as the failure pasted in ${where(source)}`;
   // Lines that were only guessed to be the failure, on both sides, must also say something.
@@ -149,13 +150,8 @@ export function findMatches(
   const found = new Map<string, Match[]>();
   return subjects.map((subject) => {
     const { test, places } = subject.traits;
-    const key = [
-      subject.failure.fingerprint,
-      subject.fingerprint,
-      test?.suite,
-      test?.name,
-      places[0]?.frame.line,
-    ].join();
+    const lines = places.map(({ frame }) => frame.line);
+    const key = [subject.failure.fingerprint, subject.fingerprint, test?.suite, test?.name, ...lines].join();
     const matches = found.get(key) ?? matchesOf(subject, catalogue, masks);
     found.set(key, matches);
     return matches;

@@ -11,7 +11,7 @@ export interface KnownIssue extends Issue {
 
 /** Text without any of these states no failure, names no test and adopts nothing. */
 const SIGN_OF_FAILURE =
-  /err(?:or|\])|fail|exception|panic|assert|abort|signal|sig[a-z]{3}|time[d ]{0,2}out|trace|fault|fatal|crash|not ok|expect|test|sanitizer|#0 |\.\w{1,5}:\d|dejafail/i;
+  /err(?:or|\])|fail|exception|panic|assert|abort|signal|sig[a-z]{3}|time[d ]{0,2}out|trace|fault|fatal|crash|not ok|expect|test|sanitizer|#0 |\.\w{1,5}:\d|line \d|`{3}|dejafail/i;
 
 export function mayStateFailure(text: string): boolean {
   return SIGN_OF_FAILURE.test(text);

@@ -19,6 +19,8 @@ function eachWord(text: string, visit: (hash: number) => void): void {
     const code = at < text.length ? text.charCodeAt(at) : 0;
     // Markdown may put a backslash before an underscore, so neither ends a word.
     if (code === 0x5f || (code === 0x5c && text.charCodeAt(at + 1) === 0x5f)) continue;
+    // A number at the start of a name is masked in messages.
+    if (hash === 0 && code >= 0x30 && code <= 0x39) continue;
     const letter = code < 128 ? (WORD_CHARACTER[code] ?? 0) : isPunctuation(code) ? 0 : code;
     if (letter !== 0) hash = (Math.imul(hash, 31) + letter) & 0x3fffffff;
     else if (hash !== 0) {
