@@ -104,6 +104,7 @@ export async function runAndCapture(
     since,
     coreOptions: {
       ...coreOptions,
+      coreLimit: coreLimits()?.hard,
       ...consequences(ending, dumps, timeoutMs ?? 0),
       markers: { ...coreOptions.markers, [marker.name]: marker.value },
     },

@@ -31,6 +31,8 @@ export interface CoreOptions {
   installGdb?: () => Promise<void>;
   /** What the reader should be told if no core turns up, because the command is known to have crashed. */
   ifNoCore?: string;
+  /** The core size limit under which the tests ran, where it differs from this process's. */
+  coreLimit?: string;
   /** The signal that ended the test command, and with it the run. */
   death?: string;
   interruption?: Interruption;
