@@ -40,6 +40,7 @@ jobs:
     if: always()
     runs-on: ubuntu-latest
     permissions:
+      contents: read # to date a commit before reopening an issue
       actions: read # to notice a job that failed without leaving a report
       checks: write
       issues: write
