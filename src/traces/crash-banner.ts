@@ -59,7 +59,7 @@ export const BANNER_CLUES = [
 const GLIBC_ASSERTION = /(?:^|\s)(?:([^\s:]+): )?([^\s:]+):(\d+): (.{1,600}?): (Assertion [`'‘].*['’] failed\.?)$/;
 const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Check failed: |Fatal(?: error)?: ).*)/;
 const BSD_ASSERTION = /^Assertion failed: \(?(.+?)\)?, (?:function (\S+), )?file (\S+), line (\d+)/;
-const CHECK = /^(?:F\d{4,8} [\d:. ]+|\[[\d:/.]*FATAL:)([^\s:(]+)[:(](\d+)\)?\] (.+)/;
+const CHECK = /^(?:F\d{4,8} [\d:.]+ +\d+ |\[[\d:/.]*FATAL:)([^\s:(]+)[:(](\d+)\)?\] (.+)/;
 const TERMINATE =
   /terminate called (?:after throwing an instance of '(.+)'|without an active exception)|terminating (?:with|due to) uncaught exception of type (\S+?)(?:: (.*)|$)/;
 const HEAP =

@@ -76,6 +76,16 @@ function fromPanic(frames: readonly Frame[]): Frame[] {
   return frames.slice(frames.findLastIndex((frame) => /^(?:runtime\.go)?panic$/.test(frame.function ?? '')) + 1);
 }
 
+function panicMessage(lines: readonly string[]): string {
+  return toMessage(lines).replace(/ \[recovered(?:, repanicked)?\]$/m, '');
+}
+
+/** Since Go 1.20 a timeout lists the tests that were running. */
+function runningTest(lines: readonly string[], from: number, to: number): string | undefined {
+  const listed = findLine(lines, from, to, /running tests:$/);
+  return listed < 0 ? undefined : lines[listed + 1]?.trim().split(' ')[0];
+}
+
 function readDump(lines: readonly string[], first: number, floor: number): Trace {
   const { threads, end } = readGoroutines(lines, first);
   const top = Math.max(floor, first - MAX_BANNER_DISTANCE);
@@ -87,10 +97,9 @@ function readDump(lines: readonly string[], first: number, floor: number): Trace
     return { type: null, message: toMessage([lines[above] ?? '']), frames, start: above < 0 ? first : above, end };
   }
   const said = lines.slice(banner, Math.min(first, endOfBlock(lines, banner + 1, MAX_BANNER_DISTANCE, MESSAGE_END)));
-  const message = toMessage(said).replace(/ \[recovered(?:, repanicked)?\]$/m, '');
+  const message = panicMessage(said);
   const hang = HANG.test(message);
-  const listed = findLine(lines, banner, first, /running tests:$/);
-  const running = listed < 0 ? undefined : lines[listed + 1]?.trim().split(' ')[0];
+  const running = runningTest(lines, banner, first);
   const blamed =
     (hang ? stuckIn(threads, running) : threads.find(({ frames }) => frames.some(isOutsideRuntime))) ??
     (threads[0] as Thread);
@@ -108,13 +117,27 @@ function readDump(lines: readonly string[], first: number, floor: number): Trace
   return { ...trace, crash, fatal: /^\S/.test(lines[banner] ?? '') };
 }
 
+/** A panic whose goroutines were cut off. */
+function withoutStack(lines: readonly string[], start: number): Trace {
+  const end = endOfBlock(lines, start + 1, MAX_LINES_BETWEEN_FRAMES, MESSAGE_END);
+  const test = runningTest(lines, start, end + 1);
+  return {
+    type: 'panic',
+    message: panicMessage(lines.slice(start, end)),
+    frames: [],
+    start,
+    end,
+    ...(test && { test }),
+  };
+}
+
 function isOutsideRuntime(frame: Frame): boolean {
   return !frame.function?.startsWith('runtime.');
 }
 
 /** Panics, fatal errors, goroutine dumps and the race detector's reports. */
 export const go: TraceFormat = {
-  clues: ['.go:'],
+  clues: ['.go:', 'panic: '],
   read(lines) {
     const traces: Trace[] = [];
     for (let at = 0; at < lines.length; at++) {
@@ -124,6 +147,7 @@ export const go: TraceFormat = {
       traces.push(trace);
       at = Math.max(at, trace.end - 1);
     }
-    return traces;
+    const last = findLastLine(lines, traces.at(-1)?.end ?? 0, lines.length, /^\s*panic: \S/);
+    return last < 0 ? traces : [...traces, withoutStack(lines, last)];
   },
 };

@@ -5,7 +5,7 @@ import { exceptionNamedBy, isExceptionName } from './exception.js';
 import { findTraces, lastResort } from './find-traces.js';
 import { jvm } from './jvm.js';
 import { withAssertionClass } from './python-pytest.js';
-import { MAX_LINE_LENGTH, NO_DETAIL, shortenLine, type Trace, toMessage } from './trace.js';
+import { findLine, MAX_LINE_LENGTH, NO_DETAIL, shortenLine, type Trace, toMessage } from './trace.js';
 
 /** A failure as a report or a test runner states it. Any of the texts may be empty. */
 export interface FailureText {
@@ -38,8 +38,15 @@ function tracesIn(text: string): Trace[] {
   if (traces.length > 0) return traces;
   const found = findTraces(lines, true);
 
-  const resort = found.length > 0 ? undefined : lastResort(lines);
-  return resort ? [resort] : found;
+  const [first] = found;
+  // What a Go test logged may quote a stack, which is then only part of its message.
+  const quoted =
+    first &&
+    !first.crash &&
+    first.type !== 'DATA RACE' &&
+    findLine(lines, 0, first.start + 1, /^\s*\w+_test\.go:\d+: /) >= 0;
+  const resort = !first || quoted ? lastResort(lines) : undefined;
+  return resort ? [resort, ...found] : found;
 }
 
 /** The report's own words, in the form that the runtime would print them. */

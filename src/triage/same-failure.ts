@@ -9,6 +9,9 @@ const FRAMES_COMPARED = 3;
 /** Failures that say the same, which a nameless one is compared with. */
 const MAX_COMPARED = 200;
 
+/** How much of a log's statement a report must have, within the start of its text, to be of the same failure. */
+const [SHARED_WORDS, MAX_COMPARED_LENGTH] = [0.75, 8000];
+
 /** One entry of the result, and the logs in which it has been seen. */
 interface Entry {
   failure: Failure;
@@ -34,6 +37,14 @@ function joined(kept: Failure, seen: Failure): Failure {
   };
 }
 
+/** A report and a console may word one failure differently. Two logs do not, and a waiver must not rest on it. */
+function wordedApart(kept: Failure, seen: Failure): boolean {
+  if (kept.source !== 'junit' || kept.passedOnRetry || seen.crash || !compatible(kept, seen)) return false;
+  const words = statementOf(seen).match(/\w+/g) ?? [];
+  const reported = new Set(`${kept.message} ${kept.trace.slice(0, MAX_COMPARED_LENGTH)}`.match(/\w+/g));
+  return words.filter((word) => reported.has(word)).length >= words.length * SHARED_WORDS;
+}
+
 function programCalls({ frames }: Failure): string[] {
   return frames.filter(isProgramFrame).map((frame) => (frame.function ?? '').replace(/<.*/, ''));
 }
@@ -52,7 +63,7 @@ function sameCrash(core: Failure, seen: Failure): boolean {
     const lines = [core, seen].map(({ frames }) => frames.find((frame) => frame.function === printed[0])?.line);
     return printed.every((name) => dumped.includes(name)) && (!lines[0] || !lines[1] || lines[0] === lines[1]);
   }
-  const [, suite, name] = /(\w+)\.(\w+)(?:\/\w+)?$/.exec(seen.test ?? '') ?? [];
+  const [, suite, name] = /\b(\w+)\.(\w+)(?:\/\w+)?$/.exec(seen.test ?? '') ?? [];
   if (
     (seen.crash || seen.frames.length === 0) &&
     seen.stoppedRun &&
@@ -117,12 +128,7 @@ export function mergeSightings(failures: readonly Failure[]): Failure[] {
   const rest = failures
     .filter((seen) => seen.source === 'log' && !absorb(seen, named(seen), agrees(seen)))
     .filter(
-      (seen) =>
-        !absorb(
-          seen,
-          named(seen),
-          (kept) => saysLittle(kept) || saysLittle(seen) || (!seen.crash && compatible(kept, seen)),
-        ),
+      (seen) => !absorb(seen, named(seen), (kept) => saysLittle(kept) || saysLittle(seen) || wordedApart(kept, seen)),
     );
   for (const seen of rest) {
     const alike = lacksDetail(seen) ? [] : (byStatement.get(statementOf(seen)) ?? []).slice(0, MAX_COMPARED);

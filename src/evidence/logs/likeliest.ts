@@ -60,7 +60,7 @@ const SUMS_UP =
   /\btests?\b.{0,200}\bfail|\bfail\w*\b.{0,200}\btests?\b|failed!|xecution failed|\bbuild failed|^KeyboardInterrupt|^SystemExit/i;
 const SAYS_ONLY_THAT =
   /(?:failed|exited|finished|returned) with (?:non-zero )?(?:exit |status )+(?:code|status|value)?:? ?'?\d+'?\.?$|exit status \d+$|(?:^|: )(?:FAILED|[Ff]ailed!?)$|\b\d+ (?:tests? )?(?:failed|failures?|errors?)\b/;
-const WENT_ON = /\bPASSED\b|\[ +OK +\]|^\s*(?:--- PASS|PASS\b|ok\s|[✓✔] )|\.\.\. ok$|^OK\b|\d+ pass(?:ed|ing)\b/;
+const WENT_ON = /\bPASSED\b|\[ +OK +\]|^\s*(?:--- PASS|PASS\b|ok\s|[✓✔] )|\.\.\. ok$|^OK\b|\d pass(?:ed|ing)\b/;
 const GOES_ON = /^\s*(?:Caused by|Expected|Actual|Received|Got|Want|Reason|Details?|with expansion)\b/i;
 const PLACE = /^\s*((?:\w:)?[^\s:(]+\.[a-z]{1,5})[:(](\d+)\)?(?::\d+)?:? +(?=\S)/;
 

@@ -16,7 +16,7 @@ export interface Line {
 export const GAP = '[…]';
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
-const MOMENT = String.raw`(?:\d{4}-\d\d-\d\d[T ])?${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
+const MOMENT = String.raw`(?:(?:\d{4}-)?\d\d-\d\d[T ])?${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
 const STAMPS = [
   // `gh run view --log` puts the job and the step first; GitLab adds the number of the stream.
   String.raw`(?:[^\t]{1,200}\t[^\t]{1,200}\t\ufeff?(?=\d{4}-))?${MOMENT}(?: \d\d[OE][ +]| |$)`,

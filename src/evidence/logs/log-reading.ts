@@ -1,13 +1,19 @@
 import type { Failure } from '../../model/failure.js';
 import type { Line } from './line.js';
 import { type Circumstances, type Found, Passage } from './passage.js';
-import type { Stop } from './runners/runner.js';
+import type { Runner, Sighting, Stop } from './runners/runner.js';
 import { compatible, lacksDetail, sameStatement, statementOf, TestIndex } from './sameness.js';
 import { stepFailures } from './step-failures.js';
 import { MAX_FAILURES_PER_LOG, testFailures } from './test-failures.js';
 
 /** Characters of trace and output kept for all the failures of one log. Later failures keep their message and frames. */
 const MAX_KEPT_TEXT = 24 * 1024 * 1024;
+
+interface Entry {
+  failure: Failure;
+  brief: boolean;
+  runner: Runner | undefined;
+}
 
 /** The failures of one log, gathered passage by passage. */
 export class LogReading {
@@ -16,12 +22,12 @@ export class LogReading {
   failed = false;
   /** It has more failures than are kept. */
   overflowed = false;
-  private readonly entries: { failure: Failure; brief: boolean }[] = [];
-  private readonly byTest = new TestIndex<{ failure: Failure; brief: boolean }>();
+  private readonly entries: Entry[] = [];
+  private readonly byTest = new TestIndex<Entry>();
   private readonly nameless = new Set<string>();
   /** `at` is a line's number here. */
   private readonly stops: Stop[] = [];
-  private readonly retried = new Set<string>();
+  private readonly passedLater = new Set<string>();
   private keptText = 0;
 
   constructor(
@@ -39,24 +45,24 @@ export class LogReading {
     const tests = testFailures(passage);
     const steps = named && outcome !== 'success' ? stepFailures(passage, tests) : null;
     const found = [...tests, ...(steps?.failures ?? [])].filter(({ start }) => numberOf(start) < before);
-    for (const one of found) this.add(place(one), one.brief === true);
+    for (const one of found) this.add(place(one), one.sighting);
 
     this.failed ||= steps?.failed === true;
     if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0))
       this.guess = { failure: place(steps.guess), score: steps.guess.score };
-    const { stops, retried, passedLater } = passage.runners;
+    const { stops, passedLater } = passage.runners;
     for (const stop of stops) {
       if (stop.unfinished && (!passage.final || outcome === 'success')) continue;
       if (!passage.quiet[stop.at] && this.stops.length < MAX_FAILURES_PER_LOG)
         this.stops.push({ ...stop, at: numberOf(stop.at) });
     }
-    for (const test of outcome === 'success' ? [...retried, ...passedLater] : retried) this.retried.add(test);
+    for (const test of outcome === 'success' ? passedLater : []) this.passedLater.add(test);
     return { passage, found };
   }
 
   /** `unexplainedStops` are signs that the run stopped early, in a log that shows no failure. */
   finish(): { failures: Failure[]; unexplainedStops: string[] } {
-    for (const test of this.retried) for (const { failure } of this.byTest.find(test)) failure.passedOnRetry = true;
+    for (const { failure } of this.entries) failure.passedOnRetry ||= this.passedLater.has(failure.test ?? '');
     const lineOf = (failure: Failure): number => failure.evidence?.line ?? 0;
     const failures = this.entries.map(({ failure }) => failure).sort((a, b) => lineOf(a) - lineOf(b));
     const lasting = failures.filter(({ passedOnRetry }) => !passedOnRetry);
@@ -72,9 +78,11 @@ export class LogReading {
   }
 
   /** Runners state a failure as it happens and again at the end, and some repeat a test that fails. */
-  private add(failure: Failure, brief: boolean): void {
+  private add(failure: Failure, sighting: Sighting | undefined): void {
+    const { brief = false, runner } = sighting ?? {};
     const earlier = failure.test === null ? [] : this.byTest.find(failure.test);
     const same = earlier.find((other) => {
+      if (other.failure.test !== failure.test && (other.runner !== runner || !(brief || other.brief))) return false;
       if (failure.testFile && other.failure.testFile && failure.testFile !== other.failure.testFile) return false;
       if (lacksDetail(failure) || lacksDetail(other.failure)) return true;
       if (brief !== other.brief) return compatible(other.failure, failure) || other.failure.test === failure.test;
@@ -96,7 +104,11 @@ export class LogReading {
       return;
     }
     this.keptText += failure.trace.length + failure.output.length;
-    const entry = { failure: this.keptText > MAX_KEPT_TEXT ? { ...failure, trace: '', output: '' } : failure, brief };
+    const entry = {
+      failure: this.keptText > MAX_KEPT_TEXT ? { ...failure, trace: '', output: '' } : failure,
+      brief,
+      runner,
+    };
     this.entries.push(entry);
     this.nameless.add(key);
     if (failure.test !== null) this.byTest.add(failure.test, entry);

@@ -90,8 +90,7 @@ function nextCandidate(words: Int32Array, present: Uint8Array, from: number, to:
   return to;
 }
 
-function findByWords(table: ProbeTable, bytes: Buffer, from: number, to: number): number[] {
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+function findByWords(table: ProbeTable, bytes: Buffer, words: Int32Array, from: number, to: number): number[] {
   const last = Math.min((to + 3) >> 2, words.length);
   const hits: number[] = [];
   for (let at = from >> 2, floor = from; ; at++) {
@@ -140,8 +139,11 @@ export function createFinder(needles: readonly Needle[], sample?: Buffer): Finde
       for (const word of wordsAt(bytes, offset)) byWords.add(hash(word), probe);
     }
   }
+  let view: { bytes: Buffer; words: Int32Array } | undefined;
   return (bytes, from, to) => {
-    const hits = findByWords(byWords, bytes, from, to);
+    if (view?.bytes !== bytes)
+      view = { bytes, words: new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2) };
+    const hits = findByWords(byWords, bytes, view.words, from, to);
     return byPairs ? hits.concat(findByPairs(byPairs, bytes, from, to)).sort((a, b) => a - b) : hits;
   };
 }

@@ -18,8 +18,13 @@ export interface Circumstances {
 /** A failure, and the lines of its passage that show it. */
 export interface Found extends Span {
   failure: Failure;
-  brief?: boolean | undefined;
-  family?: Sighting['family'];
+  /** How a runner stated it, if one did. */
+  sighting?: Sighting;
+}
+
+/** Whether all of its span is surely its own. Most runners' last failure has no sure end. */
+export function encloses({ sighting }: Found): boolean {
+  return Boolean(sighting?.sealed || sighting?.container || sighting?.family);
 }
 
 /** Lines that are read together: a paste, or the parts of a log that were worth decoding. */

@@ -32,6 +32,9 @@ const SAMPLE_BYTES = 256 * 1024;
 /** Build systems write their probes here, which are meant to fail and to crash. */
 const PROBE_LOG = /^(?:config\.log|CMake(?:Error|Output)\.log|meson-log\.txt)$/;
 
+const MAX_KEPT_FINDERS = 32;
+const finders = new Map<string, Finder>();
+
 /** The longest stretch that is the same in every encoding that a log may have. */
 function asciiPart(needle: string): string {
   return needle.split(/[^ -~\t]/).reduce((longest, part) => (part.length > longest.length ? part : longest));
@@ -50,12 +53,22 @@ async function* chunksOf(path: string, chunkBytes: number | undefined): AsyncGen
     yield [chunk];
 }
 
-function withWatch(excerpt: Excerpt, watch: LogWatch, everyLine: boolean): LineConsumer {
+function finderFor({ path, size, named }: EvidenceFile, watched: readonly string[]): Finder {
+  const build = (sample?: Buffer): Finder =>
+    createFinder([...readerNeedles(named), ...watched.map((text) => ({ text, ignoreCase: true }))], sample);
+  if (size >= LARGE_LOG_BYTES) return build(readHead(path, SAMPLE_BYTES));
+  const key = `${named}\n${watched.join('\n')}`;
+  if (finders.size > MAX_KEPT_FINDERS) finders.clear();
+  return finders.get(key) ?? (finders.set(key, build()).get(key) as Finder);
+}
+
+/** The readers get the same lines whatever the rules ask for. */
+function withWatch(excerpt: Excerpt, ownNeedles: Finder, watch: LogWatch, everyLine: boolean): LineConsumer {
   return {
     wantsEveryLine: () => everyLine || excerpt.wantsEveryLine(),
-    line(line, lookBack) {
+    line(line, lookBack, holds) {
       watch.line({ text: stripAnsi(line.text), number: line.number });
-      excerpt.line(line, lookBack);
+      if (excerpt.wantsEveryLine() || holds(ownNeedles)) excerpt.line(line, lookBack);
     },
     end: (number, lookBack) => excerpt.end(number, lookBack),
   };
@@ -68,16 +81,7 @@ export async function readLogs(
 ): Promise<LogFindings> {
   const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null };
   const buffer = createScanBuffer();
-  const finders = new Map<string, Finder>();
   let [bestScore, failed] = [0, false];
-
-  function finderFor({ path, size, named }: EvidenceFile, watched: readonly string[]): Finder {
-    const build = (sample?: Buffer): Finder =>
-      createFinder([...readerNeedles(named), ...watched.map((text) => ({ text, ignoreCase: true }))], sample);
-    if (size >= LARGE_LOG_BYTES) return build(readHead(path, SAMPLE_BYTES));
-    const key = `${named}\n${watched.join('\n')}`;
-    return finders.get(key) ?? (finders.set(key, build()).get(key) as Finder);
-  }
 
   async function scan(file: EvidenceFile, reading: LogReading): Promise<void> {
     const watch = watcher?.watch({
@@ -92,7 +96,7 @@ export async function readLogs(
     let scanner: Scanner | undefined;
     let complete = true;
     try {
-      const consumer = watch ? withWatch(excerpt, watch, everyLine) : excerpt;
+      const consumer = watch ? withWatch(excerpt, finderFor({ ...file, size: 0 }, []), watch, everyLine) : excerpt;
       scanner = new Scanner(buffer, finderFor(file, everyLine ? [] : watched), consumer);
       for await (const chunks of chunksOf(file.path, chunkBytes)) for (const chunk of chunks) scanner.push(chunk);
     } catch (error) {

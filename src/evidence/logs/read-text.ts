@@ -17,7 +17,9 @@ export function readFailuresInText(text: string): Failure[] {
   const reading = new LogReading('', { named: true, outcome: 'failure' });
   const { passage, found } = reading.read(lines);
   const { failures } = reading.finish();
-  const detailed = found.some(({ brief, failure }) => !brief && failure.test !== null && !lacksDetail(failure));
+  const detailed = found.some(
+    ({ sighting, failure }) => !sighting?.brief && failure.test !== null && !lacksDetail(failure),
+  );
   const traces = detailed ? [] : looseTraces(passage, found).slice(0, MAX_LOOSE_TRACES);
   const all = [...failures, ...traces.map(({ failure }) => failure)];
   const guess = reading.guess?.failure;

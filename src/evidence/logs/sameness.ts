@@ -5,10 +5,16 @@ import { NO_DETAIL } from '../../traces/trace.js';
 
 const MAX_NAME_LENGTH = 2000;
 /** Failures of one test, or of tests named alike, that a new one is compared with. */
-const MAX_COMPARED = 200;
+const MAX_COMPARED = 50;
+const MAX_NAMED_ALIKE = 1000;
 
 function wordsOf(text: string): string[] {
-  return text.replace(/\.(?:py|[cm]?[jt]sx?)\b/g, '').match(/[\p{L}\p{N}_]+/gu) ?? [];
+  return (
+    text
+      .slice(0, MAX_NAME_LENGTH)
+      .replace(/\.(?:py|[cm]?[jt]sx?)\b/g, '')
+      .match(/[\p{L}\p{N}_]+/gu) ?? []
+  );
 }
 
 /** The test's own name and its parameters, which every tool gives, whatever it puts before them. */
@@ -19,37 +25,39 @@ function ownName(test: string): string {
   return [wordsOf(name.slice(0, split)).at(-1), ...wordsOf(name.slice(split))].join(' ');
 }
 
-/** `tests/a.py::Store::test_x` is `tests.a.Store.test_x` and `Store.test_x`, but not `Shelf.test_x`. */
-export function sameTest(a: string, b: string): boolean {
-  if (a === b) return true;
-  const [shorter = [], longer = []] = [a, b]
-    .map((name) => wordsOf(name.slice(0, MAX_NAME_LENGTH)))
-    .sort((x, y) => x.length - y.length);
+function sameWords(a: readonly string[], b: readonly string[]): boolean {
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
   let matched = 0;
-  for (const word of longer) if (word === shorter[matched]) matched++;
+  for (let at = 0; at < longer.length && at - matched <= longer.length - shorter.length; at++) {
+    if (longer[at] === shorter[matched]) matched++;
+  }
   return matched === shorter.length && shorter.at(-1) === longer.at(-1);
 }
 
-/** Finds things by their test's name, in any tool's spelling of it. */
+/**
+ * Finds things by their test's name, in any tool's spelling of it: `tests/a.py::Store::test_x` is
+ * `tests.a.Store.test_x` and `Store.test_x`, but not `Shelf.test_x`.
+ */
 export class TestIndex<T> {
-  private readonly byOwnName = new Map<string, { test: string; item: T }[]>();
+  private readonly byOwnName = new Map<string, { test: string; words: string[]; item: T }[]>();
   private readonly byName = new Map<string, T[]>();
 
   add(test: string, item: T): void {
-    const key = ownName(test);
-    if (!this.byOwnName.get(key)?.push({ test, item })) this.byOwnName.set(key, [{ test, item }]);
+    const [key, entry] = [ownName(test), { test, words: wordsOf(test), item }];
+    const alike = this.byOwnName.get(key);
+    if (!alike) this.byOwnName.set(key, [entry]);
+    else if (alike.length < MAX_NAMED_ALIKE) alike.push(entry);
     if (!this.byName.get(test)?.push(item)) this.byName.set(test, [item]);
   }
 
+  /** Those with this very name come first. */
   find(test: string): T[] {
-    const alike = (this.byOwnName.get(ownName(test)) ?? []).slice(0, 10 * MAX_COMPARED);
-    const others = alike.filter(
-      (entry) => entry.test !== test && test.includes(entry.test.slice(-1)) && sameTest(entry.test, test),
-    );
-    return [
-      ...(this.byName.get(test) ?? []).slice(0, MAX_COMPARED),
-      ...others.slice(0, MAX_COMPARED).map(({ item }) => item),
-    ];
+    const found = (this.byName.get(test) ?? []).slice(-MAX_COMPARED);
+    const words = wordsOf(test);
+    for (const other of this.byOwnName.get(ownName(test)) ?? []) {
+      if (other.test !== test && sameWords(other.words, words) && found.push(other.item) > MAX_COMPARED) break;
+    }
+    return found;
   }
 }
 

@@ -18,7 +18,8 @@ export type LookBack = (count: number) => LogLine[];
 export interface LineConsumer {
   /** While this is false, only lines that hold a needle are decoded. */
   wantsEveryLine(): boolean;
-  line(line: LogLine, lookBack: LookBack): void;
+  /** `holds` says whether a finder has a hit in this line. */
+  line(line: LogLine, lookBack: LookBack, holds: (find: Finder) => boolean): void;
   /** `number` is that of the line after the last. */
   end(number: number, lookBack: LookBack): void;
 }
@@ -56,6 +57,7 @@ export class Scanner {
   /** Where the first unread line starts, and its number. */
   private cursor = 0;
   private number = 1;
+  private lineEnd = 0;
   private atStartOfLog = true;
 
   constructor(
@@ -128,8 +130,11 @@ export class Scanner {
   }
 
   private deliver(end: number): void {
-    this.consumer.line({ text: this.decode(this.cursor, end), number: this.number }, this.lookBack);
+    this.lineEnd = end;
+    this.consumer.line({ text: this.decode(this.cursor, end), number: this.number }, this.lookBack, this.holds);
   }
+
+  private readonly holds = (find: Finder): boolean => find(this.bytes, this.cursor, this.lineEnd).length > 0;
 
   private readonly lookBack: LookBack = (count) => {
     const lines: LogLine[] = [];

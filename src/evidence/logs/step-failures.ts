@@ -2,9 +2,10 @@ import { findLastLine, findLine, type Trace } from '../../traces/trace.js';
 import { BUILD_FAILED, diagnosticAt } from './diagnostics.js';
 import { ENDING, interruptionIn, STEP_FAILED } from './endings.js';
 import { fromTrace, type Guess, isSecondHand, likeliestIn, TELLING } from './likeliest.js';
-import type { Found, Passage } from './passage.js';
+import { encloses, type Found, type Passage } from './passage.js';
 import { runningPytest } from './runners/pytest.js';
 import { anyOf, type Span } from './runners/runner.js';
+import { traceText } from './to-failure.js';
 
 /** How far from a compiler's error the build tool may say that the build failed. */
 const MAX_BUILD_DISTANCE = 400;
@@ -12,7 +13,8 @@ const MAX_BUILD_DISTANCE = 400;
 const [MAX_LINES_AFTER_DIAGNOSTIC, MAX_LINES_AFTER_TRACE] = [12, 3];
 /** How far above "exit code 137" the reason for it may stand. */
 const MAX_REASON_DISTANCE = 15;
-const SHOWN_AROUND = 3;
+/** Lines around a guess that are shown with it, and that are kept as its output. */
+const [SHOWN_AROUND, KEPT_AROUND] = [3, 15];
 const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
 const HANDLED =
   /Exception ignored|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|SEVERE)\b|Warning: |Exception in thread (?!"main")|console\.\w+$/;
@@ -56,13 +58,15 @@ function endsStep({ texts }: Passage, from: number, step: Span, allowed: number)
 }
 
 /** The first error is the cause, and the rest mostly follow from it. */
-function buildFailure(passage: Passage, step: Span, claimed: Uint8Array): Found | null {
+function buildFailure(passage: Passage, step: Span, claimed: Uint8Array, enclosed: Uint8Array): Found | null {
   const { texts } = passage;
   let verdict = step.start - 1;
   let first: Found | null = null;
   for (let at = step.start; at < step.end; at++) {
     const diagnostic =
-      claimed[at] || !/error|reference to|definition of|Undefined sym|ld: |^e: |\.go:/i.test(texts[at] ?? '')
+      enclosed[at] ||
+      passage.passing[at] ||
+      !/error|reference to|definition of|Undefined sym|ld: |^e: |\.go:/i.test(texts[at] ?? '')
         ? null
         : diagnosticAt(texts, at);
     if (!diagnostic || (diagnostic.doubtful && !/^# \S+/.test(texts[at - 1] ?? ''))) continue;
@@ -81,8 +85,9 @@ function buildFailure(passage: Passage, step: Span, claimed: Uint8Array): Found 
     const confirmed =
       verdict - at < MAX_BUILD_DISTANCE &&
       !texts[verdict]?.endsWith('(ignored)') &&
-      findLine(texts, at, verdict, /\bPASS|\[ +OK +\]|\d+ passed/) < 0;
-    if (announced || confirmed || endsStep(passage, at + 1, step, MAX_LINES_AFTER_DIAGNOSTIC)) return first;
+      findLine(texts, at, verdict, /\bPASS|\[ +OK +\]|\d passed/) < 0;
+    if (announced || confirmed || (!claimed[at] && endsStep(passage, at + 1, step, MAX_LINES_AFTER_DIAGNOSTIC)))
+      return first;
   }
   return null;
 }
@@ -149,7 +154,15 @@ function shownWithContext(passage: Passage, guess: Guess, step: Span): Found & {
     : guess;
   const stoppedRun = guess.timedOut ? 'the tests ran out of time' : null;
   const original = passage.traces.find(({ start, shown: text }) => text && start === guess.start);
-  const found = passage.found(original ?? shown, { source: 'job', stoppedRun });
+  const around = passage.texts.slice(
+    Math.max(step.start, guess.start - KEPT_AROUND),
+    Math.min(step.end, guess.end + KEPT_AROUND),
+  );
+  const found = passage.found(original ?? shown, {
+    source: 'job',
+    stoppedRun,
+    output: original ? '' : traceText(around),
+  });
   return { ...found, start: guess.start, score: guess.score };
 }
 
@@ -157,10 +170,7 @@ function shownWithContext(passage: Passage, guess: Guess, step: Span): Found & {
 export function stepFailures(passage: Passage, tests: readonly Found[]): StepReading {
   const reading: StepReading = { failures: [], guess: null, failed: false };
   const claimed = passage.mark(tests).map((mark, at) => mark | (passage.passing[at] ?? 0));
-  // A runner's last failure has no sure end, and must not hide a build that fails after it.
-  const sealed = passage
-    .mark(tests.map(({ start, end }) => ({ start, end: Math.min(end, start + MAX_BUILD_DISTANCE) })))
-    .map((mark, at) => mark | (passage.passing[at] ?? 0));
+  const enclosed = passage.mark(tests.filter(encloses));
   const loose = passage.traces.filter(({ start }) => !claimed[start]);
   let [nextTest, nextTrace] = [0, 0];
   for (const step of failedSteps(passage)) {
@@ -169,7 +179,7 @@ export function stepFailures(passage: Passage, tests: readonly Found[]): StepRea
     for (; (loose[nextTrace]?.start ?? Infinity) < step.end; nextTrace++) traces.push(loose[nextTrace] as Trace);
     reading.failed ||=
       findLine(passage.texts, Math.max(step.start, step.end - MAX_REASON_DISTANCE), step.end, ENDED_BADLY) >= 0;
-    const build = buildFailure(passage, step, sealed);
+    const build = buildFailure(passage, step, claimed, enclosed);
     // A test that was running, or a process that crashed and froze, is what the timeout was about.
     const accounted = ownTests.some(
       ({ failure, start }) =>

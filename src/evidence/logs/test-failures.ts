@@ -1,6 +1,6 @@
 import { firstLine } from '../../model/text.js';
 import type { Trace } from '../../traces/trace.js';
-import type { Found, Passage } from './passage.js';
+import { encloses, type Found, type Passage } from './passage.js';
 import { NEVER_ENDED } from './runners/gtest.js';
 import { runningPytest } from './runners/pytest.js';
 import type { Sighting } from './runners/runner.js';
@@ -21,8 +21,7 @@ function believed(passage: Passage): Sighting[] {
 }
 
 function toFound(sighting: Sighting): Found {
-  const { start, end, brief, family } = sighting;
-  return { start, end, brief, family, failure: toFailure(sighting) };
+  return { start: sighting.start, end: sighting.end, sighting, failure: toFailure(sighting) };
 }
 
 /** Whether a trace shows beyond doubt that a process died. Without a stack, only a job that failed shows that it mattered. */
@@ -43,17 +42,23 @@ function crashes(passage: Passage, tests: readonly Found[]): Found[] {
   for (const [index, { start, end }] of tests.entries()) owners.fill(index, start, end);
   return passage.traces.flatMap((trace): Found | Found[] => {
     if (!isCrash(trace, passage)) return [];
-    const owner = (tests[owners[trace.start] ?? -1] ?? tests[owners[trace.end - 1] ?? -1])?.failure;
-    if (owner?.crash && sameStatement(owner, trace) && owner.frames[0]?.line === trace.frames[0]?.line) return [];
+    const around = tests[owners[trace.start] ?? -1] ?? tests[owners[trace.end - 1] ?? -1];
+    const shown = around?.failure;
+    if (shown?.crash && sameStatement(shown, trace) && shown.frames[0]?.line === trace.frames[0]?.line) return [];
+    const owner = around && encloses(around) ? shown : undefined;
     if (owner && trace.frames.length === 0 && (owner.crash || owner.stoppedRun)) return [];
     const test = owner?.test ?? trace.test ?? runningPytest(passage.texts, trace.start);
     const underTest = trace.crash?.threads.some(({ frames }) =>
       frames.some((frame) => TEST_FRAMEWORK.test(frame.function ?? '')),
     );
     const stoppedRun = owner ? owner.stoppedRun : underTest || test ? 'the test process died' : null;
-    const found = passage.found(trace, { test, stoppedRun });
-    return trace.frames.some(({ file }) => file?.endsWith('.go')) ? { ...found, family: 'go' } : found;
+    return passage.found(trace, { test, stoppedRun });
   });
+}
+
+function familyOf({ sighting, failure }: Found): Sighting['family'] {
+  if (sighting) return sighting.family;
+  return failure.frames.some(({ file }) => file?.endsWith('.go')) ? 'go' : undefined;
 }
 
 /** A program or a package is a failure of its own only if nothing in it failed; else it lends what it knows. */
@@ -67,12 +72,20 @@ function containers(passage: Passage, sightings: readonly Sighting[], inner: rea
     .flatMap((sighting): Found[] => {
       const { start, end, test, stoppedRun = null, family } = sighting;
       const within: Found[] = [];
+      let foreignEnd = start;
       for (let at = start; at < end; at++) {
-        for (const found of startingAt.get(at) ?? []) if (!family || found.family === family) within.push(found);
+        for (const found of startingAt.get(at) ?? []) {
+          if (!family || familyOf(found) === family) within.push(found);
+          else foreignEnd = Math.max(foreignEnd, found.end);
+        }
       }
       if (within.length === 0) {
-        const found = toFound(sighting);
-        startingAt.set(start, [...(startingAt.get(start) ?? []), found]);
+        // What another runner's failures printed says nothing of this one.
+        const output = passage.texts.slice(foreignEnd, end).filter((_, at) => !passage.passing[foreignEnd + at]);
+        const found = toFound(
+          foreignEnd > start ? { ...sighting, start: Math.min(foreignEnd, end - 1), output } : sighting,
+        );
+        startingAt.set(found.start, [...(startingAt.get(found.start) ?? []), found]);
         return [found];
       }
       explained.add(test);
@@ -90,14 +103,14 @@ function containers(passage: Passage, sightings: readonly Sighting[], inner: rea
       if (last && !onlyTest && within.every(({ failure }) => !failure.stoppedRun)) last.stoppedRun = stoppedRun;
       return [];
     });
-  return own.filter(({ brief, failure }) => !brief || !explained.has(failure.test));
+  return own.filter(({ sighting, failure }) => !sighting?.brief || !explained.has(failure.test));
 }
 
 /** A test that is only listed gets the trace that names it or says the same, from wherever that was printed. */
 function withLooseTraces(passage: Passage, tests: readonly Found[]): void {
-  const listed = tests.filter(({ brief, failure }) => brief || lacksDetail(failure));
+  const listed = tests.filter(({ sighting, failure }) => sighting?.brief || lacksDetail(failure));
   if (listed.length === 0) return;
-  const claimed = passage.mark(tests.filter((found) => !found.brief));
+  const claimed = passage.mark(tests.filter((found) => !found.sighting?.brief));
   const byTest = new TestIndex<Trace>();
   const byStatement = new Map<string, Trace>();
   for (const trace of passage.traces.filter(({ start, message }) => !claimed[start] && message)) {
@@ -130,7 +143,7 @@ export function testFailures(passage: Passage): Found[] {
   const tests = sightings.filter(({ container }) => !container).map(toFound);
   const crashed = crashes(
     passage,
-    tests.filter(({ brief }) => !brief),
+    tests.filter(({ sighting }) => !sighting?.brief),
   );
   const wholes = containers(
     passage,

@@ -13,6 +13,9 @@ import { lacksDetail } from './sameness.js';
 export const MAX_TEXT_LENGTH = 64 * 1024;
 const BEYOND_THE_STEP = anyOf(STEP_FAILED, /^##\[(?:group|section|endgroup)\]|^g?make(?:\[\d+\])?: \*\*\* /);
 
+const COUNTS_LOG_LINES = /^(?:Got|Logged|Found|Had) \d+ (?:errors?|warnings?)\b/im;
+const LOGGED_PROBLEM = /\b(?:ERROR|WARN(?:ING)?)\b[\]:]? +(\S.*)/;
+
 /** A slice of a long string would keep all of it in memory. */
 function copyOf(text: string): string {
   return Buffer.from(text).toString();
@@ -41,6 +44,13 @@ function explained(reading: Reading, output: readonly string[]): Reading {
   };
 }
 
+/** A fixture that fails a test for what it logged says only how many such lines there were. */
+function withCountedLine(reading: Reading, output: readonly string[]): Reading {
+  if (!COUNTS_LOG_LINES.test(reading.message)) return reading;
+  const logged = output.map((line) => LOGGED_PROBLEM.exec(line)?.[1]).find(Boolean);
+  return logged ? { ...reading, message: `${reading.message}\n${logged}` } : reading;
+}
+
 /** Reads a sighting's text as the JUnit reader would. */
 export function toFailure(sighting: Sighting): Failure {
   const { test, testFile = null, message = '', stoppedRun = null, passedOnRetry = false, container } = sighting;
@@ -48,7 +58,7 @@ export function toFailure(sighting: Sighting): Failure {
   const printed = (sighting.output ?? []).slice(-MAX_BODY_LINES);
   const [trace, output] = [lines.join('\n'), printed.join('\n')];
   const read = readFailureText({ type: null, message, trace, output: container ? '' : output });
-  const reading = explained(read, printed);
+  const reading = withCountedLine(explained(read, printed), printed);
   const kept = output.length > MAX_TEXT_LENGTH ? copyOf(output.slice(-MAX_TEXT_LENGTH)) : output;
   return createFailure({
     ...reading,

@@ -44,15 +44,16 @@ export const ANY_MARKER = anyOf(...RUNNERS.map(({ marker }) => marker));
 /** What every runner makes of the lines, since one job may run several. Sightings are in the order of the lines. */
 export function readRunners(lines: readonly string[]): Required<RunnerReading> {
   const marked = lines.filter((line) => ANY_MARKER.test(line));
-  const readings = RUNNERS.filter(({ marker }) => marked.some((line) => marker.test(line))).map((runner) =>
-    runner.read(lines),
-  );
+  const readings = RUNNERS.filter(({ marker }) => marked.some((line) => marker.test(line))).map((runner) => {
+    const reading = runner.read(lines);
+    for (const sighting of reading.sightings) sighting.runner = runner;
+    return reading;
+  });
   return {
     sightings: readings.flatMap(({ sightings }) => sightings).sort((a, b) => a.start - b.start),
     stops: readings.flatMap(({ stops }) => stops ?? []),
     quiet: readings.flatMap(({ quiet }) => quiet ?? []),
     passing: readings.flatMap(({ passing }) => passing ?? []),
-    retried: readings.flatMap(({ retried }) => retried ?? []),
     passedLater: readings.flatMap(({ passedLater }) => passedLater ?? []),
   };
 }

@@ -8,6 +8,7 @@ const STOPPED = /^error: (?:doc)?test failed, to rerun pass [`'](.*)[`']/;
 const NEXTEST =
   /^\s*(?:TRY \d+ )?(FAIL|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+\/\d+|PASS) \[ *[\d.]+s\] (?:\([^)]*\) )?\S+ (\S+)$/;
 const NEXTEST_END = anyOf(NEXTEST, /^\s*Summary \[/);
+const MAX_TRIES = 100;
 /** A test that only passes on another thread's panic. */
 const SECOND_HAND = /Any \{|JoinError|PoisonError|RecvError/;
 
@@ -18,6 +19,15 @@ function statement(body: readonly string[], test: string): readonly string[] {
   if (own >= 0 && !SECOND_HAND.test(body.slice(own, own + 2).join())) return body.slice(own);
   const said = findLastLine(body, 0, body.length, /^\s*(?:Error: |note: test did not panic)/);
   return said > first ? body.slice(said) : first < 0 ? [] : body.slice(first);
+}
+
+/** With --nocapture, the panics of tests that pass are printed too. */
+function expectedPanics(lines: readonly string[]): Span[] {
+  const passed = new Set(
+    [...matching(lines, /^test (\S+)(?: - should panic)? \.\.\. ok$/)].map(([, match]) => match[1]),
+  );
+  const panics = passed.size > 0 ? [...matching(lines, /thread '([^']+)'(?: \(\d+\))? panicked/)] : [];
+  return panics.flatMap(([start, [, thread]]) => (passed.has(thread) ? { start, end: start + 1 } : []));
 }
 
 export const cargo: Runner = {
@@ -39,11 +49,11 @@ export const cargo: Runner = {
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];
-    const retried: string[] = [];
+    const tries = new Map<string, Sighting[]>();
     let stops: Stop[] = [];
-    let passing = false;
+    let succeeded = false;
     for (const [start, line] of lines.entries()) {
-      if (/^\s*(?:successes|failures):$/.test(line)) passing = line.includes('successes');
+      if (/^\s*(?:successes|failures):$/.test(line)) succeeded = line.includes('successes');
       const failed = PROGRESS.exec(line)?.[1];
       if (failed) sightings.push(brief(failed, start));
       const target = STOPPED.exec(line)?.[1];
@@ -60,7 +70,7 @@ export const cargo: Runner = {
       if (!test) continue;
       const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
       const output = lines.slice(start + 1, end);
-      if (passing) quiet.push({ start, end });
+      if (succeeded) quiet.push({ start, end });
       else
         sightings.push({
           test,
@@ -72,14 +82,17 @@ export const cargo: Runner = {
         });
     }
     for (const [start, [, status = '', test = '']] of matching(lines, NEXTEST)) {
-      if (status.startsWith('FLAKY')) retried.push(test);
+      if (status.startsWith('FLAKY')) for (const attempt of tries.get(test) ?? []) attempt.passedOnRetry = true;
+      const earlier = lines[start]?.includes('TRY 1 ') ? [] : (tries.get(test) ?? []);
       if (/^(?:FLAKY|PASS)/.test(status)) continue;
       const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, NEXTEST_END);
       const message =
         status === 'FAIL' ? '' : /^T/.test(status) ? 'The test timed out' : `The test ended with: ${status}`;
       const output = lines.slice(start + 1, end);
-      sightings.push({ test, start, end, message, output, container: true, brief: output.length < 2 });
+      const sighting = { test, start, end, message, output, container: true, brief: output.length < 2 };
+      sightings.push(sighting);
+      if (lines[start]?.includes('TRY ')) tries.set(test, [...earlier.slice(-MAX_TRIES), sighting]);
     }
-    return { sightings, stops, quiet, retried };
+    return { sightings, stops, quiet, passing: expectedPanics(lines) };
   },
 };

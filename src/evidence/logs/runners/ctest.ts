@@ -3,8 +3,8 @@ import { endOfBlock, findLine } from '../../../traces/trace.js';
 import { anyOf, brief, type Runner, type Sighting, type Span, type Stop } from './runner.js';
 
 const RESULT =
-  /^\s*(?:(\d+)\/(\d+) +)?Test +#(\d+): (\S.*?) \.*(?: *(Passed)|([A-Z][a-z]+ [a-z]+)?\*\*\*(.+?)) +[\d.]+ sec$/;
-const FAILED_RESULT = /Test +#\d+: .*\*\*\*/;
+  /^ ?(?:(\d+)\/(\d+) )?Test #(\d+): (\S.*?) \.*(?: ?(Passed)|([A-Z][a-z]+ [a-z]+)?\*\*\*(.{1,200}?)) [\d.]+ sec$/;
+const FAILED_RESULT = /^\s*(?:\d+\/\d+ +)?Test +#\d+: .*\*\*\*/;
 const LIST = /^\s*The following tests FAILED:/;
 const LISTED =
   /^\s*\d+ - (\S.*?) \((Failed|Timeout|SEGFAULT|ILLEGAL|NUMERICAL|OTHER_FAULT|BAD_COMMAND|Not Run|Exit code \w+|(?:Subprocess|Child) \w+|SIG\w+)\)/;
@@ -32,7 +32,7 @@ export const ctest: Runner = {
         stops.push({ at, reason: `CTest ran ${ran} of ${planned} tests` });
       const listed = LISTED.exec(line);
       if (listed) sightings.push(brief(listed[1] ?? '', at, { message: describe(listed[2] ?? ''), container: true }));
-      const result = line.endsWith(' sec') ? RESULT.exec(line.replace(/ {2,}/g, ' ')) : null;
+      const result = line.endsWith(' sec') ? RESULT.exec(line.replace(/\s+/g, ' ')) : null;
       if (!result) continue;
       const [, position, total, number = '', test = '', passed, manner = '', status = ''] = result;
       planned = Number(total ?? planned);

@@ -2,10 +2,7 @@ import { anyOf, matching, type Runner } from './runner.js';
 
 const SIGNS: readonly (readonly [RegExp, string])[] = [
   [/^Test Suites: .*\b\d+ of \d+ total/, 'Jest stopped at --bail'],
-  [
-    /^\s*Cancell?ing due to test failure|\d+\/\d+ tests? (?:was|were) not run due to/,
-    'nextest stopped at the first failure',
-  ],
+  [/^\s*Cancell?ing due to test failure|\d tests? (?:was|were) not run due to/, 'nextest stopped at the first failure'],
   [
     /^\s*# Looks like you planned \d+ tests? but ran|Parse errors: Bad plan/,
     'a test file ran fewer tests than it planned',

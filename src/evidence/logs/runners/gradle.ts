@@ -8,7 +8,7 @@ const SHORT = /^\s*(?:Caused by: )?([\w.$]+)(?: at (\S+):(\d+))?$/;
 const WORKER_DIED = /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+/;
 const BODY_END = anyOf(
   RESULT,
-  /^\d+ tests? completed|^> Task |^FAILURE: | > .* (?:STANDARD_(?:OUT|ERROR)|STARTED|SKIPPED)$/,
+  /^\d+ tests? completed|^> Task |^FAILURE: |^\S(?=.* > ).* (?:STANDARD_(?:OUT|ERROR)|STARTED|SKIPPED)$/,
 );
 
 /** By default Gradle prints only each exception's class, and the line of the test that it passed through. */

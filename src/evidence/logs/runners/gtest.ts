@@ -23,6 +23,7 @@ function failed(lines: readonly string[], test: string | null, start: number, en
     start,
     end,
     output,
+    family: 'gtest',
     trace: first < 0 ? [] : lines.slice(first, Math.min(end, first + MAX_BODY_LINES)),
   };
 }

@@ -1,4 +1,5 @@
 import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { TestIndex } from '../sameness.js';
 import { anyOf, brief, MAX_BODY_LINES, type Runner, type Sighting, type Stop } from './runner.js';
 
 const LEVEL = /^(?:\[(?:ERROR|WARNING)\]|Error: |Warning: ) ?/;
@@ -16,7 +17,7 @@ const SKIPPED_MODULE = / \.{2,} ?SKIPPED$/;
 
 /** `loads(shop.StoreTest)` is Surefire 2's name for `shop.StoreTest.loads`. */
 export function fromJUnit4Name(name: string): string {
-  const [, method, owner, rest] = /^([^\s(.]+(?:\[.*\])?)\(((?:\w+\.)*[A-Z][\w$]*)\)(.*)$/.exec(name) ?? [];
+  const [, method, owner, rest] = /^([^\s(.[]+(?:\[.*\])?)\(((?:\w+\.)*[A-Z][\w$]*)\)(.*)$/.exec(name) ?? [];
   return method ? `${owner}.${method}${rest}` : name;
 }
 
@@ -58,7 +59,8 @@ export const maven: Runner = {
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];
-    const retried: string[] = [];
+    /** The failures since the last closing list, by test. */
+    let attempts = new TestIndex<Sighting>();
     let list: string | undefined;
     let [forkDied, inReactorSummary] = [false, false];
     for (const [start, line] of lines.entries()) {
@@ -66,15 +68,19 @@ export const maven: Runner = {
       const opened = LIST.exec(line)?.[1];
       // RSpec and others have a list of the same name, which Maven's "Results:" or its level tells apart.
       if (opened && (text !== line || opened.includes(' '))) list = opened;
-      if (/^\s*Tests run: |BUILD (?:FAILURE|SUCCESS)/.test(text)) list = undefined;
+      if (/^\s*Tests run: |BUILD (?:FAILURE|SUCCESS)/.test(text) && list)
+        [list, attempts] = [undefined, new TestIndex()];
       inReactorSummary ||= text.startsWith('Reactor Summary');
       const header = text.trimStart().startsWith('Tests run: ') ? -1 : text.search(HEADER);
       if (header > 0) {
         const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
         const test = fromJUnit4Name(text.slice(0, header).trim().replace(/ --$/, ''));
-        sightings.push({ test, start, end, trace: lines.slice(start + 1, end) });
+        const sighting = { test, start, end, trace: lines.slice(start + 1, end) };
+        sightings.push(sighting);
+        attempts.add(test, sighting);
       } else if (list?.startsWith('Flake')) {
-        if (/^\s?[\w.$]+\.\w+\S*$/.test(text)) retried.push(text.trim().replace(/\([\w.$]+\.[\w$]+\)$/, ''));
+        const flaky = /^\s?[\w$]+\.\w/.test(text) ? attempts.find(text.trim().replace(/\([\w$]+\.[\w.$]+\)$/, '')) : [];
+        for (const attempt of flaky) attempt.passedOnRetry = true;
       } else if ((list && /^\s{2}/.test(text)) || MARKED_LISTED.test(line)) {
         const match = LISTED.exec(text);
         if (match && (match[3] || match[5]?.startsWith('»'))) sightings.push(listed(start, match));
@@ -88,6 +94,6 @@ export const maven: Runner = {
         stops.push({ at: start, reason: 'Maven skipped the modules after the one that failed' });
       }
     }
-    return { sightings, stops, retried };
+    return { sightings, stops };
   },
 };

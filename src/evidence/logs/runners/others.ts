@@ -69,7 +69,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   Tcl: {
     needles: ['[err]: '],
     header: /^(?:\*\*\* )?\[err\]: (?<test>.+) in (?<file>\S+\.tcl)$/,
-    end: /^(?:\*\*\* )?\[\w+[^\]]*\]: |^Cleanup: |^$/,
+    end: /^(?:\*\*\* )?\[\w[^\]]*\]: |^Cleanup: |^$/,
   },
   'Boost.Test': {
     needles: ['error: in "'],

@@ -76,7 +76,7 @@ export const pytest: Runner = {
   marker: anyOf(
     /^={2,} (?:FAILURES|ERRORS|PASSES|RERUNS|XFAILURES|XPASSES|test session starts|short test summary info|warnings summary) =/,
     /^_{3,} (?:ERROR |\S*[Tt]est|\[doctest)/,
-    /^_+ \S*[Tt]est\S*.* _+$/,
+    /^_+ (?=\S*[Tt]est).* _+$/,
     /^-{2,} Captured /,
     SUMMARY,
     PROGRESS,

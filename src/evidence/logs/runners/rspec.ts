@@ -2,7 +2,7 @@ import { endOfBlock, findLine } from '../../../traces/trace.js';
 import { anyOf, brief, MAX_BODY_LINES, type Runner, type Sighting, type Span } from './runner.js';
 
 const NUMBERED = /^\s*\d+\) (\S.*)$/;
-const LISTED = /^rspec '?\.?\/?(\S+?\.rb)\S* # (.+)/;
+const LISTED = /^rspec '?\.?\/?([^\s:[']+\.rb)(?:[:['][^ ]*)? # (.+)/;
 const OUTSIDE = /^An error occurred (?:while loading|in an? `\w+\(:\w+\)` hook)/;
 const BODY_END = anyOf(NUMBERED, OUTSIDE, /^(?:Finished in|Failures:|Failed examples:|No examples found)/);
 

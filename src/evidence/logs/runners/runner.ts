@@ -21,13 +21,16 @@ export interface Sighting extends Span {
   /** A program or package that holds tests: it counts only if nothing within its span failed. */
   container?: boolean;
   /** A container of a family holds only that family's failures, since its span may take in another runner's. */
-  family?: 'go' | 'jest' | undefined;
+  family?: 'go' | 'gtest' | 'jest' | undefined;
   /** Its span surely holds nothing but this test's text, so that what looks like another failure in it is quoted. */
   sealed?: boolean;
   /** Its end is not in these lines. */
   unfinished?: boolean;
   stoppedRun?: string | null;
+  /** The runner itself ran it again until it passed. */
   passedOnRetry?: boolean;
+  /** Set for all runners at once: only one runner's names for a test may differ. */
+  runner?: Runner;
 }
 
 /** A sign that tests were left unrun. It falls to the last failure before it. */
@@ -47,8 +50,6 @@ export interface RunnerReading {
   quiet?: Span[];
   /** While a passing test ran. No trace in it is a failure, but another runner may have printed there too. */
   passing?: Span[];
-  /** Tests that the runner itself ran again until they passed. */
-  retried?: string[];
   /** Tests that passed after failing. Only a job that succeeded shows that this was a retry. */
   passedLater?: string[];
 }
