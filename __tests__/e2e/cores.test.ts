@@ -132,6 +132,12 @@ it('asks a debuginfod server only on request', async () => {
   expect(requests).toBeGreaterThan(0);
 });
 
+it('loses no output to a slow reader', () => {
+  const script = '"$0" "$1" run seq 30000 | (sleep 3; grep -c "^[0-9][0-9]*$")';
+  const options = { cwd: workspace(), env: { PATH: process.env.PATH, ...fakeSystem().env }, encoding: 'utf8' };
+  expect(execFileSync('sh', ['-c', script, process.execPath, CLI], options)).toBe('30000\n');
+});
+
 it('kills a hung process that ignores SIGTERM', async () => {
   const dir = workspace();
   const command = ['sh', '-c', 'trap "" TERM; echo $$ > pid; exec sleep 600'];

@@ -1,7 +1,7 @@
 // Times a whole triage of real cores against the loop over gdb that a project would write for itself.
 // Usage: npm run bench:cores [-- CORES [ROUNDS]]
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -35,17 +35,23 @@ function dumpCores(dir) {
   execFileSync('gdb', ['-nx', '-batch', ...script, './ringd'], { cwd: dir, stdio: 'ignore' });
 }
 
+/** The processor time of our finished children, which other work on the machine hardly changes. */
+function childSeconds() {
+  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 /** Seconds that the command took. `countRead` must find every core's crash in its output. */
 function time(dir, [program, ...args], countRead) {
-  const start = performance.now();
+  const [start, used] = [performance.now(), childSeconds()];
   const options = { cwd: dir, env: { PATH: process.env.PATH }, encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { stdout } = spawnSync(program, args, options);
-  const seconds = (performance.now() - start) / 1000;
+  const seconds = { wall: (performance.now() - start) / 1000, processor: childSeconds() - used };
   if (countRead(stdout) !== cores) throw new Error(`${program} read ${countRead(stdout)} of ${cores} cores`);
   return seconds;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (runs, clock) => runs.map((run) => run[clock]).sort((a, b) => a - b)[runs.length >> 1];
 const inLoop = (output) => output.match(/^#1 .* in main /gm)?.length;
 const inReport = (output) =>
   JSON.parse(output).failures.filter(({ frames }) => frames[0]?.function === 'ring_pop').length;
@@ -58,13 +64,14 @@ try {
     loop.push(time(dir, ['sh', '-c', LOOP], inLoop));
     triage.push(time(dir, [process.execPath, CLI, 'triage', '.', '--json'], inReport));
   }
-  const ratio = median(triage) / median(loop);
   console.log(`${cores} cores of 9 threads, median of ${rounds}; ${availableParallelism()} × ${cpus()[0]?.model}`);
-  console.log(`loop over gdb     ${median(loop).toFixed(2)} s`);
-  console.log(
-    `dejafail triage   ${median(triage).toFixed(2)} s  (${ratio.toFixed(2)}× the loop; the target is 1× or less)`,
-  );
-  process.exitCode = ratio <= 1 ? 0 : 1;
+  for (const clock of ['wall', 'processor']) {
+    const [theirs, ours] = [median(loop, clock), median(triage, clock)];
+    console.log(
+      `${clock} time: loop ${theirs.toFixed(2)} s, dejafail ${ours.toFixed(2)} s, ${(ours / theirs).toFixed(2)}×`,
+    );
+  }
+  process.exitCode = median(triage, 'wall') <= median(loop, 'wall') ? 0 : 1;
 } finally {
   rmSync(dir, { recursive: true, force: true });
 }

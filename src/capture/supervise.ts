@@ -78,10 +78,13 @@ async function endTree(
 
 /** Waits for the last of the output, longer while a slow reader holds it up. */
 async function drain(streams: readonly Readable[]): Promise<void> {
-  const began = Date.now();
-  const unread = (stream: Readable): boolean =>
-    !stream.readableEnded && Date.now() - began < (stream.isPaused() ? MAX_LINGER_MS : LINGER_MS);
-  while (streams.some(unread)) await sleep(POLL_MS);
+  const end = Date.now() + MAX_LINGER_MS;
+  for (let waited = 0; waited < LINGER_MS && Date.now() < end; ) {
+    const open = streams.filter((stream) => !stream.readableEnded);
+    if (open.length === 0) break;
+    if (!open.some((stream) => stream.isPaused())) waited += POLL_MS;
+    await sleep(POLL_MS);
+  }
   for (const stream of streams) stream.destroy();
 }
 
