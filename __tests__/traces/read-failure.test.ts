@@ -56,6 +56,19 @@ describe('frames, innermost first', () => {
       ['core::panicking::panic null:null', 'shop::load src/a.rs:2'],
     ],
     [
+      'Rust in full, down to the C library',
+      lines(
+        "thread 'tests::a' panicked at src/a.rs:2:1:",
+        'no',
+        'stack backtrace:',
+        '   0:     0x55 - shop::load',
+        '        at ./src/a.rs:2:1',
+        '   1:     0x7f - start_thread',
+        '        at ./nptl/pthread_create.c:442:8',
+      ),
+      ['shop::load src/a.rs:2', 'start_thread nptl/pthread_create.c:442'],
+    ],
+    [
       'a sanitizer without symbols',
       lines(
         '==1==ERROR: AddressSanitizer: SEGV on unknown address',

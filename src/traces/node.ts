@@ -16,7 +16,8 @@ function frame(text: string): Frame | null {
   const call = match[1] ?? '';
   const split = text.startsWith('❯') ? call.lastIndexOf(' ') : call.indexOf(' (');
   const file = call.slice(split + 1).replace(/^\(?(?:file:\/\/(?:\/(?=\w:))?)?/, '');
-  if (file.endsWith('.rs')) return null;
+  // A Rust backtrace gives its places in the same form, those in the C library included.
+  if (split < 0 && /\.(?:rs|c|cc|cpp|h|S)$/.test(file)) return null;
   return frameAt(split < 0 ? null : call.slice(0, split).replace(/ \[as [^\]]{1,80}\]$/, ''), file, match[2]);
 }
 

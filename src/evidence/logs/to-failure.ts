@@ -6,6 +6,7 @@ import { type Reading, readFailureText } from '../../traces/read-failure.js';
 import { endOfBlock, NO_DETAIL } from '../../traces/trace.js';
 import { STEP_FAILED } from './endings.js';
 import { likeliestIn, TELLING } from './likeliest.js';
+import { ANY_MARKER } from './runners/all.js';
 import { anyOf, MAX_BODY_LINES, type Sighting } from './runners/runner.js';
 import { lacksDetail } from './sameness.js';
 
@@ -33,9 +34,8 @@ function withinStep(lines: readonly string[]): readonly string[] {
 /** Where the runner says only that the test or its child failed, what the test printed may say why. */
 function explained(reading: Reading, output: readonly string[]): Reading {
   if (output.length === 0 || reading.crash || !(lacksDetail(reading) || reportsChild(reading.message))) return reading;
-  const guess = likeliestIn(output, findTraces(output, false));
-  if (!guess || guess.score < (lacksDetail(reading) ? TELLING - 20 : TELLING) || /\[ +FAILED +\]/.test(guess.message))
-    return reading;
+  const guess = likeliestIn(output, findTraces(output, false), (at) => ANY_MARKER.test(output[at] ?? ''));
+  if (!guess || guess.score < (lacksDetail(reading) ? TELLING - 20 : TELLING)) return reading;
   return {
     type: guess.type,
     message: guess.message,
