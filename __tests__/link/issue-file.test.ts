@@ -41,6 +41,12 @@ describe('a paste is found', () => {
     expect(ruling.reason).toBe('same MissingTask, stack (fetch) and message as the failure pasted in a comment on #1');
   });
 
+  test('when only the innermost line has moved', async () => {
+    const stack = (line) =>
+      `Program terminated with signal SIGSEGV, Segmentation fault.\n#0  pop () at ring.c:${line}\n#1  0x02 in drain () at ring.c:90`;
+    expect((await answerFrom([{ body: pasted(stack(41)) }], failureIn(stack(47)))).ruling.basis).toBe('fingerprint');
+  });
+
   test('under mangled names', async () => {
     const stack = (a, b) =>
       `Program terminated with signal SIGSEGV, Segmentation fault.\n#0  0x01 in ${a} ()\n#1  0x02 in ${b} ()`;

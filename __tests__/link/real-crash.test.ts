@@ -37,6 +37,8 @@ test("a core links to the issue that holds AddressSanitizer's report of the same
   writeFiles(dir, { 'ring.c': ring(12) });
   expect(spawnSync('gcc', ['-g', '-fsanitize=address', 'ring.c'], { cwd: dir }).status).toBe(0);
   const report = spawnSync('./a.out', { cwd: dir, encoding: 'utf8' }).stderr;
+  const next = await coreFailure({ issue: pasted(report), padding: 12, args: ['slots'] });
+  expect(next).toMatchObject({ verdict: 'new', related: [{ reason: expect.stringContaining('another statement') }] });
   expect(await coreFailure({ issue: pasted(report) })).toMatchObject({
     source: 'core',
     verdict: 'known',

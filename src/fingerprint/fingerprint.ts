@@ -45,13 +45,18 @@ export function isVague({ test, places, ownWords }: Traits): boolean {
   return !test && places.length === 0 && ownWords.length === 0;
 }
 
+/** A sanitizer says the same of any statement, whereas an abort or a panic has the program's own message. */
+export function isSanitizerReport({ kind, type }: Traits): boolean {
+  return kind === 'crash' && type !== '' && !type.startsWith('SIG');
+}
+
 /** Whether only a line number tells the failing statement from its neighbours. */
 export function lacksStatement(traits: Traits): boolean {
   const { kind, statement, gist, ownWords, expected, places, type } = traits;
   if (statement || places.length === 0 || type === 'hang') return false;
   if (kind === 'assertion' && !COMMON_EXPECTATION.test(expected)) return false;
   if (kind === 'timeout') return places[0]?.inTest === true;
-  return ownWords.length === 0 || (kind === 'crash' && type !== '') || RUNTIME_MESSAGE.test(gist);
+  return ownWords.length === 0 || isSanitizerReport(traits) || RUNTIME_MESSAGE.test(gist);
 }
 
 /** Whether Rust prints a backtrace is a setting of the machine, so only the place of the panic counts. */

@@ -1,3 +1,4 @@
+import { isSanitizerReport } from '../fingerprint/fingerprint.js';
 import type { Place } from '../fingerprint/frames.js';
 import type { Traits } from '../fingerprint/traits.js';
 import { isStock } from '../fingerprint/vocabulary.js';
@@ -106,8 +107,7 @@ function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
   if (inner.inTest || (inner.guard && a.kind === 'assertion' && sameCaller !== true)) {
     return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
   }
-  // A signal or a sanitizer says the same wherever it strikes.
-  const ownMessage = shared > 0 && (a.kind !== 'crash' || a.type === '' || a.type === 'SIGABRT');
+  const ownMessage = shared > 0 && !isSanitizerReport(a);
   if (sameCaller === false) return agreement === 'equal' && ownMessage && !inner.guard;
   return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
 }

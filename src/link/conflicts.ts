@@ -1,4 +1,3 @@
-import { lacksStatement } from '../fingerprint/fingerprint.js';
 import { OPERAND_SEPARATOR } from '../fingerprint/statement.js';
 import type { Traits } from '../fingerprint/traits.js';
 import { containsMessage, outcomesDiffer } from './wording.js';
@@ -35,20 +34,6 @@ function codesConflict(a: Traits, b: Traits): boolean {
   return a.gist === b.gist && a.statement === b.statement ? extraInA || extraInB : extraInA && extraInB;
 }
 
-/** A frame further down the file is on its old line, so nothing above it has moved. */
-export function otherLineOfSameCode(a: Traits, b: Traits): boolean {
-  const [innerA, innerB] = [a.places[0], b.places[0]];
-  if (!innerA?.frame.line || !innerB?.frame.line || innerA.frame.line === innerB.frame.line) return false;
-  if (innerA.name !== innerB.name || !(lacksStatement(a) || lacksStatement(b))) return false;
-  const below = Math.max(innerA.frame.line, innerB.frame.line);
-  return a.places.some(
-    ({ name, file, frame }) =>
-      file === innerA.file &&
-      (frame.line ?? 0) > below &&
-      b.places.some((other) => other.name === name && other.file === file && other.frame.line === frame.line),
-  );
-}
-
 function sourcesConflict(a: string, b: string): boolean {
   return a !== '' && b !== '' && !sameSource(a, b);
 }
@@ -58,7 +43,7 @@ export function conflictBetween(a: Traits, b: Traits, sameTest: boolean): string
   if (typesConflict(a, b)) return `${b.type || 'an assertion'} there and ${a.type || 'an assertion'} here`;
   if (codesConflict(a, b)) return 'another status code';
   if (outcomesDiffer(a, b)) return 'another error';
-  if (sourcesConflict(a.statement, b.statement) || otherLineOfSameCode(a, b)) return 'another statement';
+  if (sourcesConflict(a.statement, b.statement)) return 'another statement';
   if ((sameTest || !a.caller?.inTest || !a.test) && sourcesConflict(a.callStatement, b.callStatement))
     return 'another call to the helper';
   return null;

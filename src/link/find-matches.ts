@@ -4,11 +4,10 @@ import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
 import { compare } from './compare.js';
-import { otherLineOfSameCode } from './conflicts.js';
 import type { KnownIssue } from './known-issue.js';
 import { namesTest, quotesMessage } from './mentions.js';
 import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
-import { comparePlaces, compareTests, linesFit } from './whereabouts.js';
+import { comparePlaces, compareTests, linesFit, otherLineOfSameCode } from './whereabouts.js';
 import { containsMessage } from './wording.js';
 
 /** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
@@ -51,13 +50,22 @@ function isEqual({ failure, traits, fingerprint }: Subject, paste: Paste): boole
   return paste.fingerprint === (traits.statement ? fingerprintOf({ ...traits, statement: '' }) : fingerprint);
 }
 
+/** What the source of the failure shows beyond the two traces. */
+function isOtherStatement({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
+  const fromCheckout = lacksStatement(traits) && failure.fingerprint !== fingerprint;
+  const { statement } = paste.traits;
+  if (statement) return fromCheckout && paste.fingerprint === fingerprintOf({ ...traits, statement });
+  const hasSource = fromCheckout || traits.statement !== '';
+  return hasSource && lacksStatement(paste.traits) && otherLineOfSameCode(traits, paste.traits);
+}
+
 function matchPaste(subject: Subject, paste: Paste): Match | null {
-  const { failure, traits, fingerprint } = subject;
+  const { failure, traits } = subject;
   const { source, traits: pasted } = paste;
   const testNamed = traits.test
     ? !pasted.test && namesTest(textWithTitle(source), traits.test)
     : pasted.test !== null && namesTest(failure.trace, pasted.test);
-  const equal = isEqual(subject, paste) && !otherLineOfSameCode(traits, pasted);
+  const equal = isEqual(subject, paste);
   const likeness = compare(traits, pasted, testNamed);
   const pastedThere = `as the failure pasted in ${where(source)}`;
   // Lines that were only guessed to be the failure, on both sides, must also say something.
@@ -65,14 +73,9 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
     return { source, strength: 'equal', reason: `${likeness?.shares ?? 'same fingerprint'} ${pastedThere}` };
   }
   if (!likeness) return null;
-  const fromCheckout = lacksStatement(traits) && failure.fingerprint !== fingerprint;
-  const elsewhere =
-    fromCheckout &&
-    pasted.statement !== '' &&
-    paste.fingerprint === fingerprintOf({ ...traits, statement: pasted.statement });
-  const but = elsewhere ? 'another statement' : likeness.but;
+  const but = likeness.strong && isOtherStatement(subject, paste) ? 'another statement' : likeness.but;
+  if (but) return { source, strength: 'weak', reason: `${likeness.shares} as a failure pasted there, but ${but}` };
   const reason = `${likeness.shares} ${pastedThere}`;
-  if (but) return { source, strength: 'weak', reason: `${reason}, but ${but}` };
   const doubtful = lacksStatement(pasted) && !linesFit(traits, pasted);
   return { source, strength: 'strong', doubtful, reason: doubtful ? `${reason} (on another line there)` : reason };
 }
@@ -106,7 +109,12 @@ function matchRawText(
     return { source, strength: 'strong', reason: `the test printed the message of its failure in ${where(source)}` };
   }
   const type = traits.type && textWithTitle(source).includes(traits.type) ? traits.type : '';
-  if (named) return { source, strength: 'weak', reason: `${where(source)} names the test${type && ` and ${type}`}` };
+  if (named)
+    return {
+      source,
+      strength: 'weak',
+      reason: `${source.comment ? 'a comment there' : 'it'} names the test${type && ` and ${type}`}`,
+    };
   return null;
 }
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../model/errors.js';
+import { messageOf, UsageError } from '../model/errors.js';
 import type { Issue } from '../model/tracker.js';
 import { commentsWorthReading, type KnownIssue } from './known-issue.js';
 
@@ -59,7 +59,7 @@ function parseValues(text: string, path: string): unknown[] {
         .split(/\n+/)
         .map((line): unknown => JSON.parse(line));
     } catch {
-      const cause = text.trim() ? `is not valid JSON (${(error as SyntaxError).message})` : 'is empty';
+      const cause = text.trim() ? `is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')})` : 'is empty';
       throw new UsageError(`${path} ${cause}. ${HOW}`);
     }
   }

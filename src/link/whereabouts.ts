@@ -112,3 +112,15 @@ export function linesFit({ places: a }: Traits, { places: b }: Traits): boolean 
   const [shift = 0, ...others] = shifts;
   return shift === 0 || others.includes(shift);
 }
+
+/** The innermost lines differ though a frame further down the file is on its old line, so that nothing has moved. */
+export function otherLineOfSameCode({ places: a }: Traits, { places: b }: Traits): boolean {
+  const [lineA, lineB] = [a[0]?.frame.line, b[0]?.frame.line];
+  if (!lineA || !lineB || lineA === lineB) return false;
+  return a.some(
+    (place) =>
+      place.file === a[0]?.file &&
+      (place.frame.line ?? 0) > Math.max(lineA, lineB) &&
+      b.some((other) => samePlace(place, other) && other.frame.line === place.frame.line),
+  );
+}
