@@ -1,15 +1,11 @@
-import { type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { codeOf, UsageError } from '../model/errors.js';
-import type { EvidenceFile } from '../model/findings.js';
 import { count } from '../model/text.js';
 import { type Checkout, findCheckoutRoot, readCheckout } from './checkout.js';
-import { readHead } from './chunks.js';
-import { sniffCore } from './cores/sniff.js';
-import { type Candidate, findCandidates } from './discover.js';
-import { type EvidenceKind, HEAD_BYTES, kindOf } from './kinds.js';
-import { displayName, findNamed } from './named-files.js';
-import { unreadable } from './unreadable.js';
+import { type Collected, Collector } from './collector.js';
+import { findCandidates } from './discover.js';
+import type { EvidenceKind } from './kinds.js';
+import { findNamed } from './named-files.js';
 import { type Tree, walk } from './walk.js';
 
 export type EvidenceSearch = Partial<
@@ -18,89 +14,19 @@ export type EvidenceSearch = Partial<
   /** Absolute. */
   dir: string;
   since?: number;
+  outcome?: 'success' | 'failure';
 };
 
-export interface Evidence extends Record<EvidenceKind, EvidenceFile[]> {
+export interface Evidence extends Collected {
   binaries: string[];
   tree: Tree;
   downloads: Tree[];
   checkouts: Checkout[];
-  warnings: string[];
-  gaps: string[];
   /** Warnings about JUnit globs that match nothing. */
   missingReports: string[];
 }
 
 const KINDS: readonly EvidenceKind[] = ['junit', 'cores', 'backtraces', 'logs'];
-/** Some file systems round times down to two seconds. */
-const CLOCK_TOLERANCE_MS = 2000;
-/** A file with such a name that cannot be opened may well hold a failure. */
-const REPORT_NAME = /^TEST-.*\.xml$|junit.*\.xml$/i;
-
-/** A core that only root may read is known by its name, and its reader says what to do about it. */
-function headOf(path: string, name: string): Buffer {
-  try {
-    return readHead(path, HEAD_BYTES);
-  } catch (error) {
-    const nothing = Buffer.alloc(0);
-    if (codeOf(error) === 'EACCES' && sniffCore(name, nothing)) return nothing;
-    throw error;
-  }
-}
-
-/** Sorts files into their kinds, each file once however many paths lead to it. */
-class Collector {
-  private readonly taken = new Set<string>();
-  tooOld = 0;
-
-  constructor(
-    private readonly dir: string,
-    private readonly evidence: Evidence,
-  ) {}
-
-  addNamed(kind: EvidenceKind, path: string): void {
-    const name = displayName(this.dir, path);
-    try {
-      const stats = statSync(path);
-      if (stats.isFile()) this.take(kind, path, stats, true);
-      else
-        this.evidence.gaps.push(
-          `${name}: is a pipe, socket or device, which is never read. Save its content to a file.`,
-        );
-    } catch (error) {
-      this.evidence.gaps.push(unreadable(name, error));
-    }
-  }
-
-  addFound({ folder, name }: Candidate, kinds: readonly EvidenceKind[], since: number | undefined): void {
-    const path = resolve(folder.path, name);
-    try {
-      const stats = statSync(path);
-      const kind = stats.isFile() ? kindOf(folder.prefix, name, headOf(path, name)) : null;
-      if (!kind || !kinds.includes(kind)) return;
-      if (since !== undefined && stats.mtimeMs < since - CLOCK_TOLERANCE_MS) this.tooOld++;
-      else this.take(kind, path, stats, false);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ELOOP') return;
-      const problem = unreadable(displayName(this.dir, path), error);
-      if (REPORT_NAME.test(name)) this.evidence.gaps.push(problem);
-      else if (/\.(?:xml|log)$/.test(name)) this.evidence.warnings.push(problem);
-    }
-  }
-
-  private take(kind: EvidenceKind, path: string, stats: Stats, named: boolean): void {
-    const identity = stats.ino ? `${stats.dev}:${stats.ino}` : path;
-    if (this.taken.has(identity)) return;
-    this.taken.add(identity);
-    this.evidence[kind].push({
-      path,
-      name: displayName(this.dir, path),
-      size: stats.size,
-      modified: stats.mtimeMs,
-      named,
-    });
-  }
-}
 
 async function readCheckouts(dir: string, tree: Tree): Promise<Checkout[]> {
   const roots = new Set([findCheckoutRoot(dir), ...tree.checkouts].filter((root) => root !== null));
@@ -124,10 +50,11 @@ export async function findEvidence(search: EvidenceSearch): Promise<Evidence> {
     downloads,
     checkouts,
   };
-  const collector = new Collector(dir, evidence);
+  const collector = new Collector(dir, evidence, search.outcome);
 
   for (const kind of [...KINDS, 'binaries'] as const) {
-    const { paths, unmatched } = findNamed([dir, ...extraDirs], search[kind] ?? []);
+    const { paths, unmatched, closed } = findNamed([dir, ...extraDirs], search[kind] ?? []);
+    if (kind === 'junit') collector.addClosed(closed, 'named');
     if (kind === 'binaries') evidence.binaries = paths;
     else for (const path of paths) collector.addNamed(kind, path);
     // No core is good news; no report or log is probably a wrong path.
@@ -145,7 +72,7 @@ export async function findEvidence(search: EvidenceSearch): Promise<Evidence> {
   for (const download of downloads) {
     for (const candidate of await findCandidates(download, [])) collector.addFound(candidate, searched, undefined);
   }
-  for (const { prefix, error } of tree.closed.slice(0, 5)) evidence.warnings.push(unreadable(prefix, error));
+  collector.addClosed(tree.closed, searched.includes('junit') ? 'searched' : 'elsewhere');
   if (collector.tooOld > 0) {
     evidence.warnings.push(
       `Left out ${count(collector.tooOld, 'report, log or core', 'reports, logs or cores')} from before this job. Name a file with a glob to read it anyway.`,

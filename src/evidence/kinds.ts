@@ -1,4 +1,5 @@
 import { decodeText } from '../model/decode.js';
+import { baseName } from '../model/text.js';
 import { sniffCore } from './cores/sniff.js';
 import { FOREIGN_FORMATS } from './junit/foreign-formats.js';
 
@@ -24,6 +25,14 @@ const CONFIGURE_PROBE =
 const LOG_NAME = /(?:^|[._-])(?:log|stdout|stderr|output)(?:\.\d+)?(?:\.txt)?$|\.(?:out|err|tap)$|\.log\.[\d_.-]+$/i;
 const LOG_FOLDER = /(?:^|[/_-])logs?\/$/i;
 const REPORT_NAME = /(?:junit|^test|report|result).*\.xml$/i;
+/** Whatever such a file holds, it was meant to be a report. */
+const SURE_REPORT_NAME = /^(?:TEST-.*|junit)\.xml$/;
+const REPORT_FOLDER = /(?:junit|reports?|results?)\/$/i;
+
+/** For a file, or a folder with its closing slash, that cannot be looked into. */
+export function isNamedForReports(name: string): boolean {
+  return REPORT_FOLDER.test(name) || REPORT_NAME.test(baseName(name));
+}
 
 export function mayBeEvidence(name: string): boolean {
   // A core is often named after its program: `core.4711.test.py`.
@@ -31,6 +40,7 @@ export function mayBeEvidence(name: string): boolean {
 }
 
 function isReport(name: string, text: string): boolean {
+  if (SURE_REPORT_NAME.test(name)) return true;
   const xml = /\.xml$/i.test(name);
   if (!xml && !/^\s*</.test(text)) return false;
   const root = /<(?![?!])(?:[\w.-]+:)?([\w.-]*)/.exec(text)?.[1] ?? '';

@@ -9,5 +9,8 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** Says why a file could not be read, and what to do. */
 export function unreadable(name: string, error: unknown): string {
+  // Node spells such bytes with this character, and then cannot find the file again.
+  if (codeOf(error) === 'ENOENT' && name.includes('\ufffd'))
+    return `${name}: cannot be read: its name is not UTF-8. Rename it.`;
   return `${name}: cannot be read: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`;
 }

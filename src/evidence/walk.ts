@@ -9,22 +9,31 @@ export interface Folder {
   files: string[];
 }
 
+/** One that could not be listed. */
+export interface ClosedFolder {
+  /** As in `Folder`. */
+  prefix: string;
+  error: unknown;
+}
+
 export interface Tree {
   folders: Folder[];
   /** Folders that hold a `.git`. */
   checkouts: string[];
-  /** Prefixes of the folders that could not be listed. */
-  closed: { prefix: string; error: unknown }[];
+  closed: ClosedFolder[];
 }
 
 /** Other people's code and tools' caches, whose reports and logs are not this job's. */
 const FOREIGN_FOLDERS: ReadonlySet<string> = new Set([
   ...['.git', '.hg', '.svn', 'node_modules', 'bower_components', '.yarn', '.pnpm-store', '.npm'],
   ...['vendor', 'third_party', 'third-party', 'thirdparty', '_deps', 'vcpkg_installed', 'Pods', '.bundle'],
-  ...['site-packages', 'dist-packages', '.venv', '.tox', '.nox', '__pycache__', '.mypy_cache', '.pytest_cache'],
+  ...['site-packages', 'dist-packages', '.venv', '__pycache__', '.mypy_cache', '.pytest_cache'],
   ...['.cargo', '.rustup', '.m2', '.gradle', '.nuget', '.ccache', '.cache', '.fingerprint'],
   ...['CMakeFiles', 'meson-private', 'autom4te.cache', '.dejafail'],
 ]);
+
+/** They hold environments, but it is usual to write reports beside those. */
+const READ_AT_TOP_ONLY = /(?:^|\/)\.[tn]ox\/$/;
 
 /** Python and conda environments go by any name. */
 function marksEnvironment({ name }: Dirent): boolean {
@@ -49,7 +58,7 @@ export function walk(root: string): Tree {
       const { name } = entry;
       if (name === '.git') tree.checkouts.push(path);
       else if (entry.isFile() || entry.isSymbolicLink()) files.push(name);
-      else if (entry.isDirectory() && !FOREIGN_FOLDERS.has(name)) {
+      else if (entry.isDirectory() && !FOREIGN_FOLDERS.has(name) && !READ_AT_TOP_ONLY.test(prefix)) {
         pending.push({ path: `${path}/${name}`, prefix: `${prefix}${name}/` });
       }
     }

@@ -1,6 +1,6 @@
 /** Each pattern below matches only text that holds one of these, and one search for them all is much quicker. */
 export const HINT =
-  /gh[pousr]_|_pat_|glpat-|A[KS]IA|AIza|ya29|xox|\.slack|npm_|pypi-|hf_|k_(?:live|test)|sk-|AZDO|eyJ|:\/\/|Bearer|[Aa]uthorization|AUTHORIZATION|=|-----B|…/;
+  /gh[pousr]_|_pat_|glpat-|A[KS]IA|AIza|ya29|xox|\.slack|npm_|pypi-|hf_|k_(?:live|test)|sk-|AZDO|eyJ|:\/\/|Bearer|[Aa]uthorization|AUTHORIZATION|=|(?:TOKEN|SECRET|PASSWORD|KEY)["']|-----B|…/;
 
 /** Tokens that their issuers made recognisable. */
 export const TOKEN_SHAPES: readonly RegExp[] = [
@@ -38,6 +38,8 @@ export const SECRETS_IN_CONTEXT: readonly RegExp[] = [
   /([?&](?:sig|signature|token|access_token|api_?key|password|client_secret|x-amz-signature|x-amz-security-token)=)[^\s&"'<>]{6,}/gi,
   /(\b(?:AccountKey|SharedAccessKey|aws_secret_access_key)\s{0,3}=\s{0,3})[\w+/=]{20,}/gi,
   /(--(?:password|passwd|token|secret|api-key)=)[^\s'"]{4,}/g,
+  // A variable that only the test step had, as a shell trace and a printed environment show it.
+  /((?:TOKEN|SECRET|PASSWORD|(?:API|ACCESS|SECRET|PRIVATE)_KEY)(?:=["']?|["']: ?["']))[^\s"']{8,}/g,
 ];
 
 /** A key that was cut short has no end line; then its base64 lines go. */

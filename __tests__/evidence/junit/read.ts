@@ -1,3 +1,4 @@
+import { Allowance } from '../../../src/evidence/junit/allowance.js';
 import { readReport } from '../../../src/evidence/junit/read-junit.js';
 
 function* pieces(bytes, size) {
@@ -6,7 +7,7 @@ function* pieces(bytes, size) {
 
 /** Reads a report from memory, in chunks of `chunk` bytes. */
 export function read(xml, { chunk = 65536, ...settings } = {}) {
-  const defaults = { repeatsAreRetries: false, written: null, mayKeep: () => true };
+  const defaults = { repeatsAreRetries: false, written: null, allowance: new Allowance() };
   return readReport('r.xml', pieces(Buffer.from(xml), chunk), { ...defaults, ...settings });
 }
 

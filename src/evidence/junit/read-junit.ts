@@ -1,15 +1,13 @@
 import type { EvidenceFile, Findings } from '../../model/findings.js';
 import type { Logger } from '../../model/logger.js';
 import type { TestCounts } from '../../model/report.js';
-import { count } from '../../model/text.js';
 import { readChunks } from '../chunks.js';
 import { unreadable } from '../unreadable.js';
+import { Allowance } from './allowance.js';
 import { FOREIGN_FORMATS } from './foreign-formats.js';
 import { type ReaderSettings, ReportReader } from './report-reader.js';
 import { MAX_ELEMENT_BYTES, Splitter } from './splitter.js';
 
-export const MAX_FAILED_TESTS = 50_000;
-export const MAX_KEPT_BYTES = 512 * 2 ** 20;
 /** Strings of this size are collected with the young generation, which keeps memory flat on a huge report. */
 const CHUNK_BYTES = 96 * 1024;
 
@@ -67,33 +65,21 @@ export function readJUnit(
   files: readonly EvidenceFile[],
   { repeatsAreRetries, timed, log }: JUnitSettings,
 ): JUnitFindings {
-  let keptTests = 0;
-  let keptBytes = 0;
-  const withinLimits = (): boolean => keptTests <= MAX_FAILED_TESTS && keptBytes <= MAX_KEPT_BYTES;
-  const mayKeep = (bytes: number): boolean => {
-    keptTests++;
-    keptBytes += bytes;
-    return withinLimits();
-  };
+  const allowance = new Allowance();
   const reports = files.map(({ name, path, modified }, index) => {
     log.progress(`Reading report ${index + 1} of ${files.length}: ${name}`);
     return readReport(name, readChunks(path, CHUNK_BYTES), {
       repeatsAreRetries,
       written: timed ? modified : null,
-      mayKeep,
+      allowance,
     });
   });
   const sum = (key: keyof TestCounts): number => reports.reduce((total, { tests }) => total + tests[key], 0);
-  const gaps = reports.flatMap((report) => report.gaps);
-  if (!withinLimits()) {
-    const limits = `${count(MAX_FAILED_TESTS, 'failed test')} or ${MAX_KEPT_BYTES / 2 ** 20} MiB of their text`;
-    gaps.push(`The reports hold more than ${limits}; the rest were only counted. Triage them in smaller sets.`);
-  }
   return {
     tests: { total: sum('total'), failed: sum('failed'), skipped: sum('skipped'), flaky: sum('flaky') },
     failures: reports.flatMap((report) => report.failures),
     skippedFiles: reports.flatMap((report) => report.skippedFiles),
     warnings: [],
-    gaps,
+    gaps: [...reports.flatMap((report) => report.gaps), ...allowance.gaps()],
   };
 }

@@ -1,6 +1,9 @@
 import { count } from '../../model/text.js';
+import type { Allowance } from './allowance.js';
 import { type CaseTiming, SuiteClock } from './clock.js';
+import { couldNotRun, wasInterrupted } from './dialects.js';
 import { parseElement } from './element.js';
+import { HeldElements, MAX_HELD_ELEMENTS } from './held-elements.js';
 import { MAX_ELEMENT_BYTES, type SplitterEvents, type TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
 import { type Attempt, Tally } from './tally.js';
@@ -12,8 +15,8 @@ export interface ReaderSettings {
   repeatsAreRetries: boolean;
   /** When the report was written, if the tests' windows are wanted. */
   written: number | null;
-  /** Asked before a failing case is kept, with its size. False: a limit is reached, and it is only counted. */
-  mayKeep(bytes: number): boolean;
+  /** Past it, failing cases are only counted. */
+  allowance: Allowance;
 }
 
 interface Suite {
@@ -21,7 +24,7 @@ interface Suite {
   /** The names of this suite and those around it. */
   path: string;
   clock: SuiteClock | null;
-  output: TextElement[];
+  output: HeldElements;
   failed: { attempt: Attempt; timing: CaseTiming | undefined }[];
   /** Failures seen within it, and those of its totals that an inner suite has been blamed for. */
   accountedFor: number;
@@ -37,6 +40,10 @@ const TOTALS = [attributeReader('failures'), attributeReader('errors')];
 function claimedBy({ attributes, showsError, showsFailure }: Suite): number {
   const [failures = 0, errors = 0] = TOTALS.map((read) => Math.max(0, Number(read(attributes)) || 0));
   return showsError && showsFailure ? Math.max(failures, errors) : failures + errors;
+}
+
+function newCase(attributes: string): RawCase {
+  return { attributes, problems: new HeldElements(), output: new HeldElements(), skipped: null };
 }
 
 /** Follows the suites and cases of one report. */
@@ -61,7 +68,7 @@ export class ReportReader implements SplitterEvents {
     if (name !== 'testcase' && name !== 'testsuite' && name !== 'testsuites') return;
     this.isJUnit = true;
     this.closeCase();
-    if (name === 'testcase') this.current = { attributes, problems: [], output: [], skipped: false };
+    if (name === 'testcase') this.current = newCase(attributes);
     else if (this.suites.length >= MAX_SUITE_DEPTH) this.damaged(`its suites nest more than ${MAX_SUITE_DEPTH} deep`);
     else {
       this.suites.push(this.suite);
@@ -77,12 +84,12 @@ export class ReportReader implements SplitterEvents {
 
   text(element: TextElement): void {
     const { current } = this;
-    if (element.name === 'system-out' || element.name === 'system-err') (current ?? this.suite).output.push(element);
-    else if (element.name === 'skipped') {
-      if (current) current.skipped = true;
+    if (element.name === 'system-out' || element.name === 'system-err') (current ?? this.suite).output.add(element);
+    else if (element.name === 'skipped' && !couldNotRun(element)) {
+      if (current) current.skipped = element;
     } else {
       this.suite[/error$/i.test(element.name) ? 'showsError' : 'showsFailure'] = true;
-      if (current) current.problems.push(element);
+      if (current) current.problems.add(element);
       else if (this.suites.length > 0) this.addSuiteError(element);
     }
   }
@@ -103,7 +110,16 @@ export class ReportReader implements SplitterEvents {
     const { written, repeatsAreRetries } = this.settings;
     const clock = written === null ? null : new SuiteClock(attributes, written, parent?.clock ?? null);
     const path = repeatsAreRetries ? `${parent?.path}\0${nameOf(attributes)}` : '';
-    return { attributes, path, clock, output: [], failed: [], accountedFor: 0, showsError: false, showsFailure: false };
+    return {
+      attributes,
+      path,
+      clock,
+      output: new HeldElements(),
+      failed: [],
+      accountedFor: 0,
+      showsError: false,
+      showsFailure: false,
+    };
   }
 
   private closeCase(): void {
@@ -113,12 +129,17 @@ export class ReportReader implements SplitterEvents {
     const outcome = outcomeOf(raw);
     const timing = suite.clock?.add(raw.attributes);
     const key = this.settings.repeatsAreRetries ? this.keyOf(raw) : null;
+    const shown = raw.problems.elements.length;
     if (outcome === 'passed' || outcome === 'skipped') {
+      suite.accountedFor += shown;
+      if (wasInterrupted(raw.attributes, suite.attributes)) {
+        this.doubts.add('pytest was interrupted, so later tests did not run. Find out what stopped it.');
+      }
       this.tally.add({ outcome, problems: [], window: null, suiteOutput: '' }, key);
       return;
     }
-    suite.accountedFor += Math.max(1, raw.problems.length);
-    if (!this.mayKeep([...raw.problems, ...raw.output])) {
+    suite.accountedFor += Math.max(1, shown);
+    if (!this.mayKeep(Math.max(1, shown), raw.problems, raw.output)) {
       this.tally.count(outcome);
       return;
     }
@@ -137,24 +158,25 @@ export class ReportReader implements SplitterEvents {
   private addSuiteError(element: TextElement): void {
     const { suite } = this;
     suite.accountedFor++;
-    if (!this.mayKeep([element])) return;
-    const problems = problemsOf({ attributes: '', problems: [element], output: [], skipped: false }, suite.attributes);
+    const raw = newCase('');
+    if (!this.mayKeep(1, raw.problems.add(element))) return;
+    const problems = problemsOf(raw, suite.attributes);
     const attempt: Attempt = { outcome: 'failed', problems, window: null, suiteOutput: '' };
     suite.failed.push({ attempt, timing: undefined });
     this.tally.addSuiteError(attempt);
   }
 
-  private mayKeep(elements: readonly TextElement[]): boolean {
-    const clipped = elements.find((element) => element.clipped);
-    if (clipped) {
-      const limit = `${MAX_ELEMENT_BYTES / 2 ** 20} MiB`;
+  private mayKeep(failures: number, ...parts: HeldElements[]): boolean {
+    let bytes = 0;
+    for (const part of parts) {
+      bytes += part.bytes;
+      if (!part.lost) continue;
+      const limit = `${MAX_ELEMENT_BYTES / 2 ** 20} MiB or ${count(MAX_HELD_ELEMENTS, 'element')}`;
       this.doubts.add(
-        `a failed test's <${clipped.name}> is over ${limit}, and only that much was read. Have the test print less.`,
+        `a failed test's <${part.lost}> is over ${limit}, and only that much was read. Have the test print less.`,
       );
     }
-    return this.settings.mayKeep(
-      elements.reduce((bytes, element) => bytes + element.content.length + element.attributes.length, 0),
-    );
+    return this.settings.allowance.take(failures, bytes);
   }
 
   private closeSuite(): void {
@@ -179,8 +201,8 @@ export class ReportReader implements SplitterEvents {
 
   private settle({ failed, output, clock }: Suite): void {
     const wanted =
-      output.length > 0 && failed.some(({ attempt }) => attempt.problems.some((problem) => !problem.output));
-    const suiteOutput = wanted && this.mayKeep(output) ? decodeOutput(output) : '';
+      output.bytes > 0 && failed.some(({ attempt }) => attempt.problems.some((problem) => !problem.output));
+    const suiteOutput = wanted && this.mayKeep(0, output) ? decodeOutput(output) : '';
     for (const { attempt, timing } of failed) {
       attempt.suiteOutput = suiteOutput;
       attempt.window = timing && clock ? clock.windowOf(timing) : null;

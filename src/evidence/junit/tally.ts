@@ -11,10 +11,11 @@ export interface Attempt {
   suiteOutput: string;
 }
 
-/** pytest runs no test at all after these. */
+/** pytest runs no test at all after the first two. */
 const STOPPING_MESSAGES: ReadonlyMap<string, string> = new Map([
   ['collection failure', 'pytest could not collect the tests'],
   ['internal error', 'pytest itself failed'],
+  ['Fixture dependency failed', 'CTest left out the tests that need a failed fixture'],
 ]);
 
 function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnRetry: boolean): Failure {

@@ -1,5 +1,7 @@
 import type { Location } from '../../model/frame.js';
+import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutSubtestCount } from './dialects.js';
 import { type ParsedElement, parseElement, parseText } from './element.js';
+import type { HeldElements } from './held-elements.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
 
@@ -7,9 +9,9 @@ import { attributeReader } from './start-tag.js';
 export interface RawCase {
   attributes: string;
   /** Failures and errors, of the last attempt and of earlier ones. */
-  problems: TextElement[];
-  output: TextElement[];
-  skipped: boolean;
+  problems: HeldElements;
+  output: HeldElements;
+  skipped: TextElement | null;
 }
 
 /** `flaky`: it failed, and then passed on retry. */
@@ -33,16 +35,17 @@ const SKIPPED_STATUS = /^(?:skip(?:ped)?|disabled|not[ _-]?run|ignored|pending|s
 
 const says = (pattern: RegExp, value: string | undefined): boolean => value !== undefined && pattern.test(value);
 
-export function outcomeOf({ attributes, problems, skipped }: RawCase): CaseOutcome {
+export function outcomeOf({ attributes, problems: { elements: problems }, skipped }: RawCase): CaseOutcome {
+  if (skipped && isTodo(skipped)) return 'skipped';
   const status = statusOf(attributes);
   const result = resultOf(attributes);
   if (says(FAILED_STATUS, status) || says(FAILED_STATUS, result)) return 'failed';
-  const skip = skipped || says(SKIPPED_STATUS, status) || says(SKIPPED_STATUS, result);
+  const skip = skipped !== null || says(SKIPPED_STATUS, status) || says(SKIPPED_STATUS, result);
   if (problems.length === 0) return skip ? 'skipped' : 'passed';
   return !skip && problems.every(({ name }) => name.startsWith('flaky')) ? 'flaky' : 'failed';
 }
 
-export function decodeOutput(elements: readonly TextElement[]): string {
+export function decodeOutput({ elements }: HeldElements): string {
   return elements
     .map(({ content }) => parseText(content))
     .filter((text) => text.trim())
@@ -71,19 +74,22 @@ export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
   const { name, classname, class: owner = classname, file, status, result, id } = testcase.attributes;
   const suite = classname || owner ? null : parseElement(suiteAttributes).attributes;
   const group = classname?.trim() || owner?.trim() || suite?.name?.trim();
-  const shared = { test: testName(group, name?.trim() || id), testFile: file || suite?.file || group || null };
+  const shared = {
+    test: testName(group, unescapeNodeName(name, classname)?.trim() || id),
+    testFile: file || suite?.file || group || null,
+  };
   const output = decodeOutput(raw.output);
-  if (raw.problems.length === 0) {
+  if (raw.problems.elements.length === 0) {
     const message = `the test's status is "${status ?? result}"`;
     return [{ ...shared, type: null, message, trace: '', output, declared: declaredIn(testcase) }];
   }
-  return raw.problems.map((problem) => {
+  return withoutSubtestCount(raw.problems.elements).map((problem) => {
     const element = parseElement(problem.attributes, problem.content);
     return {
       ...shared,
       type: element.attributes.type?.trim() || null,
       message: element.attributes.message?.trim() ?? '',
-      trace: trimLines(element.text),
+      trace: unwrapNodeFailure(trimLines(element.text)),
       output: element.output.trim() ? element.output : output,
       declared: declaredIn(element) ?? declaredIn(testcase),
     };
