@@ -19,6 +19,16 @@ async function found(dir, search = {}) {
 }
 
 describe('with no globs', () => {
+  it("finds the reports beside tox's environments, and none within them", async () => {
+    const dir = workspace({ '.tox/junit.py312.xml': REPORT, '.tox/py312/share/sample.xml': REPORT });
+    expect((await found(dir)).names).toEqual(['junit:.tox/junit.py312.xml']);
+  });
+
+  it('takes a file that is surely meant as a report, whatever it holds', async () => {
+    const dir = workspace({ 'junit.xml': '<html/>', 'TEST-a.xml': '<log/>', 'test-config.xml': '<config/>' });
+    expect((await found(dir)).names).toEqual(['junit:TEST-a.xml', 'junit:junit.xml']);
+  });
+
   it('finds each kind by its content, in a folder that is no checkout', async () => {
     const dir = workspace({
       'build/out/whatever.xml': REPORT,
@@ -120,6 +130,13 @@ describe('globs', () => {
   ])('%j narrows only its own kind', async (globs, expected) => {
     const { names } = await found(workspace(files), { junit: globs });
     expect(names).toEqual([...expected.map((name) => `junit:${name}`), 'logs:run.log']);
+  });
+
+  it('find a folder that a link also leads to', async () => {
+    const dir = workspace({ 'runs/7/r.xml': REPORT });
+    symlinkSync('runs/7', join(dir, 'latest'));
+    expect((await found(dir, { junit: ['**/7/*.xml'] })).names).toEqual(['junit:runs/7/r.xml']);
+    expect((await found(dir, { junit: ['**/*.xml'] })).names).toHaveLength(1);
   });
 
   it('may be absolute', async () => {

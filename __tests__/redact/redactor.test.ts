@@ -15,6 +15,9 @@ it.each([
   [`token ${GITHUB_TOKEN}.`, 'token ***.'],
   [`id AKIA${'Q7'.repeat(8)} used`, 'id *** used'],
   [`eyJ${'a'.repeat(12)}.eyJ${'b'.repeat(12)}.c-d`, '***'],
+  ['+ PGPASSWORD=correct-horse psql', '+ PGPASSWORD=*** psql'],
+  ["environ({'CI': 'true', 'DEPLOY_TOKEN': 'correct-horse'})", "environ({'CI': 'true', 'DEPLOY_TOKEN': '***'})"],
+  ['{"SERVICE_API_KEY":"correct-horse"}', '{"SERVICE_API_KEY":"***"}'],
   ['postgres://app:p@ss@db:5432/x', 'postgres://***@db:5432/x'],
   ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic ***'],
   ['GET /blob?sv=1&sig=abc%2Fdef123&x=1', 'GET /blob?sv=1&sig=***&x=1'],
@@ -35,6 +38,7 @@ it('masks every shape, so none is missing from the quick search', () => {
 
 it.each([
   'http://localhost:8080/a@b',
+  'INVALID_TOKEN: unexpected character',
   'git@example.com:o/r.git',
   'task-queue-is-full-after-many-retries',
   'a'.repeat(40),

@@ -1,0 +1,56 @@
+import { describe, expect, it } from 'vitest';
+import { runNode, triageDir } from '../../support/cli.js';
+import { workspace } from '../../support/workspace.js';
+import { counts, read } from './read.js';
+
+describe('node --test', () => {
+  async function triageRun(tests) {
+    const dir = workspace({
+      'lib.mjs': 'export function parse() { throw new TypeError("bad input"); }',
+      'a.test.mjs': `import { describe, it } from 'node:test';\nimport { parse } from './lib.mjs';\n${tests}`,
+    });
+    const run = await runNode(['--test', '--test-reporter=junit', '--test-reporter-destination=r.xml'], { cwd: dir });
+    return { runnerCode: run.code, ...(await triageDir(dir)) };
+  }
+
+  it('passes with a todo test that fails, as the runner does', async () => {
+    const { runnerCode, code, report } = await triageRun("describe('s', () => { it.todo('later', () => parse()); });");
+    expect([runnerCode, code, counts(report)]).toEqual([0, 0, '1/0/1/0']);
+  });
+
+  it('gives the error that the test threw, under the name that it was given', async () => {
+    const { report } = await triageRun(`it('reads "x"', () => parse());`);
+    expect(report.failures).toMatchObject([
+      { test: 'test.reads "x"', message: 'TypeError: bad input', location: { path: 'lib.mjs', line: 1 } },
+    ]);
+  });
+});
+
+it.each([
+  ['Unable to find executable', '1/1/0/0', false],
+  ['Required Files Missing', '1/1/0/0', false],
+  ['Fixture dependency failed', '1/1/0/0', true],
+  ['SKIP_RETURN_CODE=77', '1/0/1/0', false],
+])("counts CTest's skip %j as CTest does", (message, expected, stopped) => {
+  const result = read(
+    `<testsuite failures="0"><testcase name="t" status="notrun"><skipped message="${message}"/></testcase></testsuite>`,
+  );
+  expect(counts(result)).toBe(expected);
+  expect(result.failures.some(({ stoppedRun }) => stoppedRun)).toBe(stopped);
+});
+
+describe('pytest', () => {
+  it('has a gap where it was interrupted', () => {
+    const cases = '<testcase classname="a" name="test_1" time="0.001" /><testcase time="0.000" />';
+    expect(read(`<testsuite name="pytest">${cases}</testsuite>`).gaps).toEqual([expect.stringMatching(/interrupted/)]);
+    expect(read(`<testsuite name="other">${cases}</testsuite>`).gaps).toEqual([]);
+  });
+
+  it('does not have its count of failed subtests taken for one more failure', () => {
+    const messages = (failures) =>
+      read(`<testcase name="t">${failures}</testcase>`).failures.map(({ message }) => message);
+    const count = '<failure message="contains 1 failed subtest"/>';
+    expect(messages(`<failure message="too slow"/>${count}`)).toEqual(['too slow']);
+    expect(messages(count)).toHaveLength(1);
+  });
+});
