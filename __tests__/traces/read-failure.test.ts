@@ -193,6 +193,7 @@ describe("the report's attributes", () => {
     [{ type: 'failure', message: 'test failure' }, 'disk is gone', { type: null, message: 'disk is gone' }],
     [{ message: 'assert 1 == 2' }, '', { type: 'AssertionError', message: 'AssertionError: assert 1 == 2' }],
     [{ message: 'failed on teardown with "OSError: no"' }, '', { message: 'OSError: no\n(failed on teardown)' }],
+    [{ message: 'cafe\u0301\0' }, '', { message: 'caf\u00e9' }],
     [{}, '', { type: null, message: 'Test failed', frames: [], crash: null }],
   ])('%j with %j', (attributes, trace, expected) => {
     expect(read(trace, attributes)).toMatchObject(expected);

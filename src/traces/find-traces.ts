@@ -3,7 +3,7 @@ import { dotnet } from './dotnet.js';
 import { go } from './go.js';
 import { goTestLog } from './go-test-log.js';
 import { gtestAssertion } from './gtest-assertion.js';
-import { jvm } from './jvm.js';
+import { isJavaFrame, jvm } from './jvm.js';
 import { native } from './native.js';
 import { node } from './node.js';
 import { python } from './python.js';
@@ -21,7 +21,7 @@ const LAST_RESORTS = [goTestLog, barePlaces];
 const MAX_ABORT_DISTANCE = 10;
 
 function readWith(formats: readonly TraceFormat[], lines: readonly string[], alone: boolean): Trace[] {
-  const text = `\n${lines.join('\n')}\n`;
+  const text = `\n${lines.map((line) => (isJavaFrame(line) ? 'at ' : line)).join('\n')}\n`;
   return formats.flatMap((format) =>
     format.clues.some((clue) => text.includes(clue)) ? format.read(lines, alone) : [],
   );

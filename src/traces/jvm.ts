@@ -5,6 +5,7 @@ import { frameAt, type TraceFormat } from './trace.js';
 // The class loader and module come first: `at app//shop.Store.load(Store.java:16) ~[shop.jar:1.0]`.
 const FRAME =
   /^at (?:[\w.@-]*\/(?!0x|\d)){0,2}([^\s(][^(]*)\((?:([\w$ .-]+\.[a-z]{2,7}|SourceFile)(?::(-?\d+))?|Native Method|Unknown Source(?::\d+)?|<\w+>)\)/;
+const JAVA_FRAME = /^\s*at [^\s(]+\([\w$]+\.java:\d+\)$/;
 const QUALIFIED = /^(?:[a-z_]\w*\.)+[A-Z][\w$]*(?=:|$)/;
 const AFTER_PREFIX = /(?:^|\s)((?:[a-z_]\w*\.)+[\w$]*(?:Exception|Error|Throwable|Failure)(?:\$\w+)?)(?=:|$)/;
 const UNQUALIFIED = /^[A-Z][\w$]*(?:Exception|Error)(?=:|$)/;
@@ -29,6 +30,11 @@ const DIALECT: Dialect = {
   aside: /^Suppressed: /,
   filler: /^\.\.\.(?: \d+ (?:more|common frames omitted|trimmed)|$)|^- (?:locked|waiting|parking) /,
 };
+
+/** Such lines make up most of what is read, and say nothing to any other reader, which can pass over them. */
+export function isJavaFrame(line: string): boolean {
+  return line.endsWith(')') && JAVA_FRAME.test(line);
+}
 
 /** Java, Kotlin, Scala and Groovy. */
 export const jvm: TraceFormat = { clues: ['at '], read: (lines, alone) => readAtStacks(lines, alone, DIALECT) };

@@ -26,7 +26,7 @@ const STARTS_AS_JVM = /^[a-z][\w.]+\.[A-Z][\w$]*(?::.*)?\n\s+at /;
 
 function toLines(text: string): string[] {
   const plain = stripAnsi(text);
-  const lines = plain.split(plain.includes('\r') ? /\r*\n|\r/ : '\n');
+  const lines = plain.split(plain.includes('\r') ? /\r{0,2}\n|\r/ : '\n');
   return plain.length > MAX_LINE_LENGTH ? lines.map(shortenLine) : lines;
 }
 

@@ -50,14 +50,14 @@ export function dedent(lines: readonly string[]): string[] {
   return lines.map((line) => line.slice(shared));
 }
 
-/** Indentation and blank lines are dropped, since every reporter and every paste has its own. */
+/** Indentation and blank lines are dropped, since every reporter has its own; accents are composed, as macOS does not. */
 export function toMessage(lines: readonly string[]): string {
   const kept: string[] = [];
   for (const line of lines) {
     const text = line.trim();
     if (text && kept.push(text) === MAX_MESSAGE_LINES) break;
   }
-  return clip(kept.join('\n'), MAX_MESSAGE_LENGTH);
+  return clip(kept.join('\n').replaceAll('\0', '').normalize(), MAX_MESSAGE_LENGTH);
 }
 
 export function shortenLine(line: string): string {

@@ -132,6 +132,11 @@ describe('a run that stopped early', () => {
       "##[error]The action 'Test' has timed out after 5 minutes.\n",
       ["- | The action 'Test' has timed out after 5 minutes. | - | stopped"],
     ],
+    [
+      "a script's own timer",
+      `${FAILED_JEST}Tests: 1 failed\ntimeout: sending signal TERM\n`,
+      ['a › b | no | - | stopped'],
+    ],
     ['Jest with --bail', `${FAILED_JEST}Test Suites: 1 failed, 1 of 5 total\n`, ['a › b | no | - | stopped']],
     [
       'go test with -failfast',

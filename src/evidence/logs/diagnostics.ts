@@ -1,4 +1,5 @@
 import type { Frame } from '../../model/frame.js';
+import { isJavaFrame } from '../../traces/jvm.js';
 import { findLine, frameAt } from '../../traces/trace.js';
 
 /** What a compiler or a linker refused. */
@@ -35,6 +36,7 @@ const PLACED: readonly RegExp[] = [
   /^(?:\[ERROR\]|Error: ) (\S+\.(?:java|kt|scala)):\[(\d+),\d+\] (.+)/,
   /^e: (?:file:\/\/)?(\S+\.kts?):(\d+):\d+ (.+)/,
 ];
+const MAY_BE_ONE = /[Ee]rror|ERROR|reference to|definition of|Undefined sym|ld: |^e: |\.go:/;
 const GO = /^\s*((?:\w:)?[^\s:]+\.go):(\d+):\d+: (.+)/;
 const LINKER =
   /(?:undefined reference to|multiple definition of) [`'‘].*|\bld(?:\.\w+|64\.lld)?: (?:error: |cannot find ).*|(?:fatal )?error LNK\d+: .*|^Undefined symbols for architecture.*/;
@@ -47,6 +49,7 @@ export const BUILD_FAILED =
 
 export function diagnosticAt(lines: readonly string[], at: number): Diagnostic | null {
   const line = lines[at] ?? '';
+  if (isJavaFrame(line) || !MAY_BE_ONE.test(line)) return null;
   for (const pattern of PLACED) {
     const match = pattern.exec(line);
     // MSBuild adds the project's path.

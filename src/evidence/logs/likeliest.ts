@@ -78,6 +78,11 @@ function scoreOf(line: string, flagged: boolean): number {
   return best !== TIMEOUT && SAYS_ONLY_THAT.test(text) ? Math.min(best, SECOND_HAND + 5) : best;
 }
 
+/** Whether the fallback could pick this line. */
+export function complains(line: string): boolean {
+  return scoreOf(line, false) > 0;
+}
+
 function fromLine(lines: readonly string[], start: number, score: number): Guess {
   const first = lines[start] ?? '';
   let end = start + 1;
@@ -151,9 +156,7 @@ export function likeliestIn(
   let firstDiagnostic: Guess | undefined;
   for (const [at, line] of lines.entries()) {
     if (skip(at)) continue;
-    const diagnostic = /error|\.go:|reference to|definition of|Undefined sym|ld: /i.test(line)
-      ? diagnosticAt(lines, at)
-      : null;
+    const diagnostic = diagnosticAt(lines, at);
     if (diagnostic) {
       const score = diagnostic.doubtful ? TELLING + 10 : DIAGNOSTIC;
       const cascades = firstDiagnostic?.score === score && at - firstDiagnostic.start < 10 * LINES_PER_POINT;

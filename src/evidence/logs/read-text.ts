@@ -1,4 +1,5 @@
 import type { Failure } from '../../model/failure.js';
+import { complains } from './likeliest.js';
 import { toLine } from './line.js';
 import { LogReading } from './log-reading.js';
 import { lacksDetail } from './sameness.js';
@@ -7,13 +8,18 @@ import { looseTraces } from './step-failures.js';
 /** Lines of one paste that are read, from its start. */
 export const MAX_PASTE_LINES = 20_000;
 const MAX_LOOSE_TRACES = 20;
+/** Every marker and every trace has one of these. */
+const SIGN_OF_OUTPUT = /:[^\n]|[[)#*●•❯>_]|not ok|Bail out|File "|Abort|Bus error|Illegal|Floating|0x/;
 
 /**
  * The failures in text that somebody pasted, read as a failed job's log would be. With no failure that a runner states
  * in full, each trace counts; with no trace either, the likeliest lines do, and have the source `job`.
  */
 export function readFailuresInText(text: string): Failure[] {
-  const lines = text.split(/\r*\n|\r/, MAX_PASTE_LINES).map((line, at) => toLine({ text: line, number: at + 1 }));
+  const texts = text.split(text.includes('\r') ? /\r{0,2}\n|\r/ : '\n', MAX_PASTE_LINES);
+  // Most of what is written in issues is prose.
+  if (!SIGN_OF_OUTPUT.test(text) && !texts.some(complains)) return [];
+  const lines = texts.map((line, at) => toLine({ text: line, number: at + 1 }));
   const reading = new LogReading('', { named: true, outcome: 'failure' });
   const { passage, found } = reading.read(lines);
   const { failures } = reading.finish();

@@ -15,6 +15,8 @@ const [MAX_LINES_AFTER_DIAGNOSTIC, MAX_LINES_AFTER_TRACE] = [12, 3];
 const MAX_REASON_DISTANCE = 15;
 /** Lines around a guess that are shown with it, and that are kept as its output. */
 const [SHOWN_AROUND, KEPT_AROUND] = [3, 15];
+/** The score of a failure that is more than a guess. */
+const SURE = 100;
 const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
 const HANDLED =
   /Exception ignored|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|SEVERE)\b|Warning: |Exception in thread (?!"main")|console\.\w+$/;
@@ -63,12 +65,7 @@ function buildFailure(passage: Passage, step: Span, claimed: Uint8Array, enclose
   let verdict = step.start - 1;
   let first: Found | null = null;
   for (let at = step.start; at < step.end; at++) {
-    const diagnostic =
-      enclosed[at] ||
-      passage.passing[at] ||
-      !/error|reference to|definition of|Undefined sym|ld: |^e: |\.go:/i.test(texts[at] ?? '')
-        ? null
-        : diagnosticAt(texts, at);
+    const diagnostic = enclosed[at] || passage.passing[at] ? null : diagnosticAt(texts, at);
     if (!diagnostic || (diagnostic.doubtful && !/^# \S+/.test(texts[at - 1] ?? ''))) continue;
     const found = (): Found => {
       const shown = passage.found({
@@ -193,6 +190,10 @@ export function stepFailures(passage: Passage, tests: readonly Found[]): StepRea
     if (found) reading.failures.push(found);
     // Later steps mostly fail because of the first.
     if (reading.guess && reading.guess.score >= TELLING) continue;
+    if (found) {
+      reading.guess = { ...found, failure: { ...found.failure, source: 'job' }, score: SURE };
+      continue;
+    }
     const guess = guessIn(passage, step, traces, claimed);
     if (guess && guess.score > (reading.guess?.score ?? 0)) reading.guess = shownWithContext(passage, guess, step);
   }

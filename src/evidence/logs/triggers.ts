@@ -40,9 +40,5 @@ export function isTrigger(text: string, named: boolean): boolean {
   if (TEST_OR_CRASH.test(text)) return true;
   if (MAY_BE_BANNER.test(text) && (crashBanner(text, '')?.kind ?? 'hint') !== 'hint') return true;
   if (!named) return false;
-  return (
-    ENDING.test(text) ||
-    BUILD_FAILED.test(text) ||
-    (/error|Error|efin|ld: /.test(text) && diagnosticAt([text], 0) !== null)
-  );
+  return ENDING.test(text) || BUILD_FAILED.test(text) || diagnosticAt([text], 0) !== null;
 }

@@ -1,4 +1,5 @@
 import { escapeRegExp } from '../../model/text.js';
+import { isJavaFrame } from '../../traces/jvm.js';
 import { dedent } from '../../traces/trace.js';
 import type { Line } from './line.js';
 
@@ -10,8 +11,10 @@ const CTEST_RESULT = /Test +#(\d+): /;
 const RUN_TOGETHER =
   /(?<=\S)(?:\\r)?(?:\\n(?:\\t| {2,8})| {1,8}|\t)(?=at [\w$.<>/]{3,300} ?\([^()]{0,300}\)|Caused by: [a-z]+\.|File "[^"]{1,300}", line \d)/;
 
+const MIN_RUN_TOGETHER_LENGTH = 120;
+
 function withLinesRestored(line: Line): Line[] {
-  if (line.text.length < 120) return [line];
+  if (line.text.length < MIN_RUN_TOGETHER_LENGTH || isJavaFrame(line.text)) return [line];
   const parts = line.text.split(RUN_TOGETHER);
   return parts.length < 3 ? [line] : parts.map((text, at) => ({ ...line, text: at === 0 ? text : `  ${text}` }));
 }
@@ -76,7 +79,8 @@ function groupLanes(lines: readonly Line[]): readonly Line[] {
 
 /** The lines as each program printed them: streams apart, one frame to a line, and no shared indentation. */
 export function untangle(lines: readonly Line[]): Line[] {
-  const restored = groupLanes(withoutLearnedPrefixes(lines)).flatMap(withLinesRestored);
+  const restored: Line[] = [];
+  for (const line of groupLanes(withoutLearnedPrefixes(lines))) restored.push(...withLinesRestored(line));
   const texts = dedent(restored.map(({ text }) => text));
   const flush = restored.map((line, at) => (texts[at] === line.text ? line : { ...line, text: texts[at] ?? '' }));
   return flush.some(({ text }) => CTEST_VERBOSE.test(text)) ? groupCtestOutput(flush) : flush;

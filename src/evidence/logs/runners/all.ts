@@ -1,3 +1,4 @@
+import { isJavaFrame } from '../../../traces/jvm.js';
 import { cargo } from './cargo.js';
 import { ctest } from './ctest.js';
 import { dotnetTest } from './dotnet-test.js';
@@ -43,7 +44,7 @@ export const ANY_MARKER = anyOf(...RUNNERS.map(({ marker }) => marker));
 
 /** What every runner makes of the lines, since one job may run several. Sightings are in the order of the lines. */
 export function readRunners(lines: readonly string[]): Required<RunnerReading> {
-  const marked = lines.filter((line) => ANY_MARKER.test(line));
+  const marked = lines.filter((line) => line !== '' && !isJavaFrame(line) && ANY_MARKER.test(line));
   const readings = RUNNERS.filter(({ marker }) => marked.some((line) => marker.test(line))).map((runner) => {
     const reading = runner.read(lines);
     for (const sighting of reading.sightings) sighting.runner = runner;

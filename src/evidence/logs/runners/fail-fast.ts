@@ -8,13 +8,15 @@ const SIGNS: readonly (readonly [RegExp, string])[] = [
     'a test file ran fewer tests than it planned',
   ],
   [/^Executed \d+ out of \d+ tests?: .*(?:was|were) skipped/, 'Bazel skipped tests'],
+  [/^timeout: sending signal|^(?:Got )?exit code 124$|, returning 124$/, 'a command ran out of time'],
+  [/^Killed$|^(?:Got )?exit code 137$/, 'a command was killed'],
   [/^Test Run Aborted|^\*\*\* RUN ABORTED \*\*\*/, 'the test run was aborted'],
 ];
 // These runners say nothing when they stop, so the command that the CI system echoed is the only sign.
 const FLAG =
   /(?:^|[\s/])(?:go test|gotestsum|mocha|rspec|vitest|unittest|\S{1,200}(?= --gtest_))(?= )(?:.{0,500}?) (--?(?:fail-?fast|bail|gtest_fail_fast|gtest_break_on_failure))(?:[ =]1|=true)?(?: |$)/;
 
-/** Signs that a runner gave up after a failure, where its own reader has no use for the line. */
+/** Signs that a run was cut short, where no runner's own reader has a use for the line. */
 export const failFast: Runner = {
   needles: [
     'Test Suites: ',
@@ -23,6 +25,11 @@ export const failFast: Runner = {
     'you planned',
     'Bad plan',
     'Executed ',
+    'sending signal',
+    'exit code 124',
+    'returning 124',
+    'exit code 137',
+    'Killed',
     'Run Aborted',
     'RUN ABORTED',
     'failfast',
