@@ -34,7 +34,8 @@ export function riskyLoops(pattern: AST.Pattern): string[] {
 
 /** Whether a repeated group can match one text in ever more ways, each of which a failing search would try. */
 export async function backtracksWithoutBound(loop: string, caseInsensitive: boolean): Promise<boolean> {
-  const { isSafePattern } = await import('redos-detector');
+  // Bundled, this CommonJS package has only a default export.
+  const { isSafePattern } = (await import('redos-detector')).default;
   const unnamed = loop.replace(/(?<!\\)\(\?<\w+>/g, '(');
   const maxSteps = BASE_STEPS + STEPS_PER_CHAR * loop.length;
   return !isSafePattern(`^(?:${unnamed})$`, { maxScore: MAX_SCORE, maxSteps, caseInsensitive }).safe;
