@@ -584,7 +584,7 @@ rules:
     match:
       crash:
         binary: sbin/slurmd
-        functions: [pause_for_job_completion, _rpc_terminate_job]
+        functions: ['*pause_for_job_completion', _rpc_terminate_job]
     examples:
       hits:
         - crash: &crash-50974

@@ -56,3 +56,30 @@ it('matches logs as they are stored, with colours, CRLF and UTF-16', async () =>
     expect(failure).toMatchObject({ rule: 'a', proof: [{ text: '10:00:00 stepping down' }, { where: 'app.log:2' }] });
   }
 });
+
+const withRule = (keys, cases) =>
+  triageDir(workspace({ 'junit.xml': junit(cases), '.github/dejafail.yml': `rules: [{ id: a, ${keys} }]` }));
+
+it('judges repeated groups with the bundled detector', async () => {
+  const cases = [{ message: 'a wrong total' }];
+  expect(await withRule("flaky: true, match: { message: { regex: '(\\w+ )+total' } }", cases)).toMatchObject({
+    code: 0,
+  });
+  await expect(withRule("match: { message: { regex: '(\\w+ ?)+total' } }", cases)).rejects.toThrow(
+    /exit 2.*can backtrack without bound/,
+  );
+});
+
+it('lets a rule that matches anything neither waive a failure nor fail a passing job', async () => {
+  const keys = "flaky: true, match: { test: '*' }";
+  expect(await withRule(keys, [{ name: 'passes' }])).toMatchObject({ code: 0 });
+  expect(await withRule(keys, [{ message: 'wrong total' }])).toMatchObject({
+    code: 1,
+    report: { failures: [{ rule: 'a', verdict: 'known', reason: expect.stringContaining('cannot waive') }] },
+  });
+});
+
+it('takes a double negation for the condition itself', async () => {
+  const keys = 'flaky: true, match: { not: { not: { message: total } } }';
+  expect(await withRule(keys, [{ message: 'wrong total' }])).toMatchObject({ code: 0 });
+});

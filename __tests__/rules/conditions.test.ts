@@ -5,11 +5,8 @@ import { evaluate } from '../../src/rules/match/evaluate.js';
 import { createReach } from '../../src/triage/rule-scopes.js';
 import { aCore, aFailure, contextOf } from '../support/rules.js';
 
-const ANCHOR = { fingerprint: ['v1:0000000000000001', 'v1:00000000000000c0'] };
-
-/** The anchor always holds, and keeps a condition such as `not` from being refused as too broad. */
 async function findingOf(match, { failure = aFailure(), rule = {}, ...job } = {}) {
-  const context = await contextOf({ match: { all: [ANCHOR, match] }, ...rule }, job);
+  const context = await contextOf({ match, ...rule }, job);
   const [compiled] = context.ruleSet.rules;
   return evaluate(compiled.match, (await createReach(context))(failure, []).scopeFor(compiled));
 }
@@ -55,8 +52,20 @@ describe('three-valued logic', () => {
 
 describe('names', () => {
   it.each([
+    ['ns::Pool::get', 'ns::Pool<int, std::allocator<int> >::get', true],
+    ['run', '(anonymous namespace)::run<char>', true],
+    ['Pool.get', 'example.org/db.(*Pool).get', true],
+    ['Queue::get', 'ns::Pool<Queue>::get', false],
+  ])('the frame %s is %s: %s', async (name, printed, truth) => {
+    expect(await truthOf({ crash: { frames: name } }, { failure: aCore({ threads: [[printed]] }) })).toBe(truth);
+  });
+
+  it.each([
     ['test_one', 'suite.test_one', true],
     ['one', 'suite.test_one', false],
+    ['test_one', 'suite.test_one[a.b-3]', true],
+    ['testOne', 'a.Suite.testOne(String)[2]', true],
+    ['test_one[1]', 'suite.test_one[2]', false],
     ['test_one', 'suite.test_one_more', false],
     ['test[a?]', 'suite.test[a?]', true],
     ['*Sort*Single', 'a/b.SortTest.testSingle', true],

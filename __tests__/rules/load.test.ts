@@ -176,8 +176,9 @@ describe('mistakes', () => {
     '{ fact: { os: linux } }',
     '{ log: { lacks: boom } }',
     "{ any: [{ message: boom }, { crash: { frames: ['*'] } }] }",
-  ])('refuses %s as matching anything', async (match) => {
-    expect(await problemsOf(withKeys(`match: ${match}`))).toEqual([expect.stringMatching(/:3:5: rule a is so broad/)]);
+  ])('warns in each report that %s matches anything', async (match) => {
+    const { warnings } = await ruleSetOf(withKeys(`match: ${match}`));
+    expect(warnings).toEqual([expect.stringMatching(/:3:5: rule a is so broad/)]);
   });
 
   it.each(['{ test: test_sort }', '{ crash: { binary: queued } }', '{ test: a, type: AssertionError }'])(
@@ -186,6 +187,7 @@ describe('mistakes', () => {
       expect(await problemsOf(withKeys(`match: ${match}`, 'flaky: true'))).toEqual([
         expect.stringContaining('warning:'),
       ]);
+      expect((await ruleSetOf(withKeys(`match: ${match}`, 'flaky: true'))).warnings).toEqual([]);
       expect(await problemsOf(withKeys(`match: ${match}`, 'flaky: true', 'expires: 2026-04-01'))).toEqual([]);
       expect(await problemsOf(withKeys(`match: ${match}`))).toEqual([]);
     },

@@ -70,7 +70,9 @@ export async function combineRules({ files, packs }: RuleSources): Promise<RuleS
       .toString(16)
       .padStart(16, '0'),
     warnings: [
-      ...problems.map((problem) => showProblem(problem).replace('warning: ', '')),
+      ...problems
+        .filter(({ severity }) => severity === 'warning')
+        .map((problem) => showProblem(problem).replace('warning: ', '')),
       ...strays.map((id) => `"disable" names ${id}, which is in none of the packs in use: correct it or take it out`),
     ],
   };

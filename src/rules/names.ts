@@ -1,3 +1,4 @@
+import { nameParts } from '../fingerprint/function-name.js';
 import { isInName } from './patterns.js';
 import type { Name } from './rule.js';
 
@@ -34,8 +35,16 @@ export function isQualifiedName(name: Name, text: string): boolean {
 /** Compilers name the copies that they make of a function `parse.isra.0` or `parse.cold`. */
 const CLONE_SUFFIX = /\.(?:isra|part|cold|constprop|lto_priv|llvm)\b[.\w]*$|@@?\w[\w.]*$/;
 
+/** `Pool::get` is also `ns::Pool<int>::get`, and `Pool.get` is Go's `(*Pool).get`. */
 export function isFunction(name: Name, text: string | null): boolean {
-  return text !== null && (isQualifiedName(name, text) || isQualifiedName(name, text.replace(CLONE_SUFFIX, '')));
+  if (text === null) return false;
+  if (isQualifiedName(name, text) || isQualifiedName(name, text.replace(CLONE_SUFFIX, ''))) return true;
+  return /[<([]/.test(text) && isQualifiedName(name, nameParts(text).join(text.includes('::') ? '::' : '.'));
+}
+
+/** `test_load` is also `test_load[3]`, `test_load()` and `test_load(String)[1]`. */
+export function isTest(name: Name, text: string): boolean {
+  return isQualifiedName(name, text) || isQualifiedName(name, text.replace(/(?<=\w)[([].*/s, ''));
 }
 
 /** By whole components from the end: `sbin/slurmd` is `/usr/sbin/slurmd`, and not `/usr/sbin/slurmdbd`. */

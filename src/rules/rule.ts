@@ -87,6 +87,8 @@ export interface Rule {
   fix?: Fix;
   /** The last day on which it waives, as YYYY-MM-DD. */
   expires?: string;
+  /** It names no cause, so it links but never waives. */
+  matchesAnything?: true;
   acceptsIncomplete?: true;
   pin?: string;
 }

@@ -94,7 +94,7 @@ class Judge {
     const match = { proof: finding.proof, crash: (finding.crash ?? failure).crash };
     outcome.ruling = await rulingOf(rule, match, { placer: this.placer, now: this.context.now });
     outcome.acceptsIncomplete = rule.acceptsIncomplete === true && !outcome.ruling.blocking;
-    outcome.ignored = rule.verdict === 'ignored';
+    outcome.ignored = rule.verdict === 'ignored' && !outcome.ruling.blocking;
     if (rule.note) outcome.notes.push(rule.note);
     const beside = finding.crash && this.outcomes.get(finding.crash);
     if (beside && !beside.ruling && !beside.related.some((related) => related.rule === rule.id)) {

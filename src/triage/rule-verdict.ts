@@ -13,6 +13,11 @@ function decide(rule: Rule, placement: Placement | null): { verdict: Verdict; wh
   return { verdict: rule.verdict, why: null };
 }
 
+function whyNoWaiver(rule: Rule, now: number): string | null {
+  if (rule.matchesAnything) return 'the rule matches anything, so it cannot waive';
+  return hasExpired(rule, now) ? `the rule expired on ${rule.expires}, so it no longer waives` : null;
+}
+
 /** The verdict of a rule that matched. `crash` is the one that it matched, whose binary's version counts. */
 export async function rulingOf(
   rule: Rule,
@@ -22,8 +27,7 @@ export async function rulingOf(
   const placement = rule.fix ? await placer.place(rule.fix, match.crash) : null;
   const { verdict, why } = decide(rule, placement);
   const blocks = verdict === 'regression' || (rule.blocking ?? (verdict !== 'expected' && verdict !== 'flaky'));
-  const lapsed =
-    !blocks && hasExpired(rule, now) ? `the rule expired on ${rule.expires}, so it no longer waives` : null;
+  const lapsed = blocks ? null : whyNoWaiver(rule, now);
   const name = `matches rule ${rule.id}${rule.title ? ` (${rule.title})` : ''}`;
   const distinct = new Map(match.proof.map((proof) => [`${proof.where} ${proof.text}`, proof]));
   return {

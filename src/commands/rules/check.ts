@@ -19,7 +19,8 @@ export async function checkRules(sources: readonly string[]): Promise<ToolOutcom
   const lines = problems.map(showProblem);
   if (errors > 0) return { lines: [...lines, `${count(errors, 'error')}: these rules cannot be used.`], exitCode: 2 };
 
-  const acrossFiles = (await combineRules(read)).warnings.slice(problems.length);
+  const ownWarnings = problems.filter(({ severity }) => severity === 'warning').length;
+  const acrossFiles = (await combineRules(read)).warnings.slice(ownWarnings);
   lines.push(...acrossFiles.map((warning) => `warning: ${warning}`));
   const rules = [...read.files, ...(await Promise.all(read.packs.map(loadPack)))].flatMap((file) => file.rules);
   const found = lines.length > 0 ? count(lines.length, 'warning') : 'no problems';

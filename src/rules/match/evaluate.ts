@@ -22,7 +22,8 @@ export function evaluate(condition: Condition, scope: Scope): Finding {
     case 'any':
       return some(condition.of, (inner) => evaluate(inner, scope));
     case 'not':
-      return negate(evaluate(condition.of, scope));
+      // Negating twice would lose the proof, and with it the tie to the failure.
+      return condition.of.kind === 'not' ? evaluate(condition.of.of, scope) : negate(evaluate(condition.of, scope));
     case 'fact': {
       const value = Object.hasOwn(scope.facts, condition.key) ? scope.facts[condition.key] : undefined;
       if (value === undefined) return unknown(`the fact ${condition.key} was not given`);

@@ -1,5 +1,5 @@
 import type { Failure } from '../../model/failure.js';
-import { isName, isQualifiedName } from '../names.js';
+import { isName, isQualifiedName, isTest } from '../names.js';
 import { bind, excerpt, search, TOO_SLOW, tooSlow } from '../patterns.js';
 import type { FailureCondition, Pattern, TextField } from '../rule.js';
 import { errorText } from './error-lines.js';
@@ -13,6 +13,8 @@ const PARTS_OF: Record<TextField, Part[]> = {
   output: ['output'],
   error: ['message', 'trace', 'output'],
 };
+
+const FITS = { test: isTest, type: isQualifiedName, source: isName, fingerprint: isName };
 
 const errorTexts = new WeakMap<Failure, string>();
 
@@ -57,7 +59,6 @@ export function matchFailure(condition: FailureCondition, scope: Scope): Finding
     return frames ? proven(TIE.cause, ...frames.map(frameProof)) : notFound(scope, 'stack');
   }
   const text = failure[kind];
-  const fits = kind === 'test' || kind === 'type' ? isQualifiedName : isName;
-  if (text === null || !names.some((name) => fits(name, text))) return NO;
+  if (text === null || !names.some((name) => FITS[kind](name, text))) return NO;
   return kind === 'source' ? YES : proven(kind === 'test' ? TIE.test : TIE.cause, { where: kind, text });
 }

@@ -62,17 +62,19 @@ function checkExpiry({ expires }: WrittenRule, place: Place, now: number): void 
   }
 }
 
-/** Only for a rule whose patterns are sound. */
+/** Only for a rule whose patterns are sound. Refusing a broad rule would fail a passing job, so it is marked instead. */
 export function checkBreadth(rule: Rule, place: Place): void {
   const told = tells(rule.match);
   const waives =
     rule.blocking === false || (!rule.blocking && (rule.fix || ['flaky', 'ignored'].includes(rule.verdict)));
   if (told === TELLS.nothing) {
-    place.error(
-      `rule ${rule.id} is so broad that it matches anything: add a message, frame or log line of the failure`,
+    rule.matchesAnything = true;
+    place.warn(
+      `rule ${rule.id} is so broad that it matches anything, and so never waives: ` +
+        'add a message, frame or log line of the failure',
     );
   } else if (told === TELLS.place && waives && !rule.expires) {
-    place.warn(
+    place.advise(
       `rule ${rule.id} is broad: it would also waive a new cause in the same place. ` +
         'Add a message or frame of this one, or an "expires" date',
     );

@@ -2,8 +2,8 @@
 export type Path = readonly (string | number)[];
 
 export interface Problem {
-  /** An error stops the file from loading. */
-  severity: 'error' | 'warning';
+  /** An error stops the file from loading, a warning is in each report, and advice is for `rules check` alone. */
+  severity: 'error' | 'warning' | 'advice';
   file: string;
   line: number;
   column: number;
@@ -29,6 +29,10 @@ export class Place {
     this.report('warning', this.path, message);
   }
 
+  advise(message: string): void {
+    this.report('advice', this.path, message);
+  }
+
   /** Maps a value that may be written alone or as a list. */
   each<T, Result>(value: T | T[] | undefined, work: (item: T, place: Place) => Result): Result[] {
     if (value === undefined) return [];
@@ -37,5 +41,5 @@ export class Place {
 }
 
 export function showProblem({ file, line, column, severity, message }: Problem): string {
-  return `${file}:${line}:${column}: ${severity === 'warning' ? 'warning: ' : ''}${message}`;
+  return `${file}:${line}:${column}: ${severity === 'error' ? '' : 'warning: '}${message}`;
 }
