@@ -232,7 +232,10 @@ describe('the index', () => {
     expect(first).toMatchObject({ ruling: null, read: { complete: false } });
     expect(first.warnings[0]).toContain('could be compared');
     expect(hub.requests.length * 30).toBeLessThan(600);
+    await refreshIssueIndex(job(hub));
+    expect(hub.artifacts).toHaveLength(1);
     for (let run = 0; run < 2; run++) {
+      hub.artifacts.at(-1).createdAt = minute(run);
       await refreshIssueIndex(job(hub));
       expect(hub.requests.length).toBeLessThanOrEqual(25);
     }

@@ -19,6 +19,8 @@ export const DEFAULT_ISSUE_REQUESTS = 23;
 const RESERVED_REQUESTS = 8;
 /** A finished index is stored again when it is this old; until then, catching up with it takes a page or two. */
 const RESTORE_AFTER_MS = 6 * 3600 * 1000;
+/** Every job of a green matrix would add to an unfinished index, so they spend at most one hour's requests on it. */
+const EXTEND_AFTER_MS = 3600 * 1000;
 
 export interface RepositoryIssueSettings {
   /** Null in a fork's build without secrets, which then has only the stored index. */
@@ -54,10 +56,14 @@ async function loadStored({ artifacts, reader, temp, log }: RepositoryIssueSetti
   }
 }
 
+function isYoungerThan({ artifact }: Stored, age: number): boolean {
+  return Date.now() - Date.parse(artifact.createdAt ?? '') < age;
+}
+
 function isDue(stored: Stored | null, { upload, run }: RepositoryIssueSettings): boolean {
   // A run can hold one artifact of a name, and nobody would believe another branch's.
   if (!upload || !isOnDefaultBranch(run) || stored?.artifact.runId === run.id) return false;
-  return !stored?.wasComplete || !(Date.now() - Date.parse(stored.artifact.createdAt ?? '') < RESTORE_AFTER_MS);
+  return !stored?.wasComplete || !isYoungerThan(stored, RESTORE_AFTER_MS);
 }
 
 async function store(index: IssueIndex, { artifacts, temp, log }: RepositoryIssueSettings): Promise<void> {
@@ -129,7 +135,8 @@ export async function refreshIssueIndex(settings: RepositoryIssueSettings): Prom
   const { reader, artifacts, log } = settings;
   if (!reader || !artifacts || !isDue(null, settings)) return;
   const stored = await loadStored(settings);
-  if (!isDue(stored, settings)) return;
+  const inHurry = (settings.requests ?? 0) > DEFAULT_ISSUE_REQUESTS;
+  if (!isDue(stored, settings) || (stored && !inHurry && isYoungerThan(stored, EXTEND_AFTER_MS))) return;
   const index = stored?.index ?? emptyIndex(reader.id);
   const session = sessionFor(reader, settings);
   try {
