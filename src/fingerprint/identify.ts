@@ -18,10 +18,11 @@ function withCheckedOutStatements(traits: Traits, sourceLines: SourceLines): Tra
 
 /** `NoSuchJobException in load < processFinishedJob`, or `expected [0] but found [9] in assertDrained < testRelease`. */
 function signatureOf(failure: Failure, traits: Traits): string {
-  const { kind, type, places, stated, test, binary } = traits;
+  const { kind, type, places, stated, codes, test, binary } = traits;
   const typeSaysEnough = kind !== 'assertion' && type !== '' && (places.length > 0 || kind === 'crash');
   const summary = typeSaysEnough ? '' : clip(stated.join(' '), MAX_SUMMARY_LENGTH);
-  const what = type && summary ? `${type}: ${summary}` : summary || type || failure.type || 'Failure';
+  const named = type && !summary && codes.length > 0 ? `${type} (${codes.join(', ')})` : type;
+  const what = type && summary ? `${type}: ${summary}` : summary || named || failure.type || 'Failure';
   const names = origin(traits).map(({ name, file }) => (name !== 'TestBody' && name) || file);
   if (test && boundToTest(traits) && !names.includes(test.name)) {
     if (places[0]?.inTest && names[0] === places[0].file) names.pop();
