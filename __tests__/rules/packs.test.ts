@@ -57,6 +57,15 @@ describe('infra', () => {
       'infra-disk-full',
       { message: 'called `Result::unwrap()` on an `Err` value: Os { message: "No space left on device" }' },
     ],
+    ['infra-disk-full', { message: 'failed to write /ci/target/debug/app: No space left on device' }],
+    ['infra-disk-full', { message: "No space left on device: '/venv/six-1.0.dist-info/RECORD'" }],
+    ['infra-disk-full', { message: 'the file should be written: Os { message: "No space left on device" }' }],
+    ['infra-disk-full', { message: 'expected no error, got write /tmp/a: no space left on device' }],
+    ['infra-disk-full', { message: 'Save() = write /tmp/a: no space left on device, want nil' }],
+    [
+      'infra-disk-full',
+      { message: 'assert 1 == 0\n+  where 1 = CompletedProcess(stderr="cp: No space left on device").returncode' },
+    ],
     ['infra-out-of-memory', { type: 'MemoryError', message: '' }],
     ['infra-dns', { message: 'Error: getaddrinfo EAI_AGAIN packages.example.org' }],
   ])('%s matches %j', async (rule, fields) => {
@@ -81,6 +90,18 @@ describe('infra', () => {
     { message: "AttributeError: module 'errno' has no attribute 'ENOSPC'" },
     { message: 'error: unknown type', trace: 'a.c:3:1: error: unknown type\n    3 | foo x = ENOMEM;' },
     { message: 'AssertionError: expected status 200, got 503' },
+    { message: "AssertionError [ERR_ASSERTION]: 'saved' == 'No space left on device'" },
+    { message: "AssertionError: assert ['a'] == ['a', 'Out of memory']" },
+    { message: 'The input did not match the regular expression /No space left on device/. Input:' },
+    { message: "The expression evaluated to a falsy value:\n\n  assert.ok(text.includes('Too many open files'))" },
+    { message: 'Expecting actual:\n  "saved"\nto contain:\n  "No space left on device"' },
+    { message: 'assertion `left == right` failed\n  left: "saved"\n right: "No space left on device"' },
+    { message: 'AssertionError: should report ENOSPC to the caller' },
+    { message: 'AssertionError: MemoryError not raised' },
+    { message: 'got nil, want no space left on device' },
+    { message: 'expected ENOSPC, got nil' },
+    { message: "AttributeError: 'Pod' object has no attribute 'oom_killed'" },
+    { message: 'exit status 2', output: '10:00:00 INFO cache: No space left on device' },
   ])('leaves alone %j', async (fields) => {
     expect(await ruleFor(fields)).toBeNull();
   });

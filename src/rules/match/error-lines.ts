@@ -1,34 +1,18 @@
 import type { Failure } from '../../model/failure.js';
+import { LINE_CHARS, whatHappened } from './what-happened.js';
 
 /** Errors are stated at the ends of a long text, and in the head of a long line. */
 const END_CHARS = 32 * 1024;
-const LINE_CHARS = 2000;
 const CHILD_LINES = 15;
 
 /** Source and frames are indented. These are the indented lines that still state an error. */
 const INDENTED_ERROR =
   /^(?:[\w./-]{1,200}\.go:\d+: |---> |\[cause\]: |\d+: |Caused by: |[\w.$:]{0,200}(?:Error|Exception)(?: \[\w+\])?: )/;
-/** pytest's arguments and locals, the sides of a diff, headings, comments, and source quoted by a compiler or `set -x`. */
-const QUOTATION =
-  /^(?:E\s+)?(?:\w+ += |[-+?] |[-=_]{3} |_{4}|# |\/\/ |\d+ +\||Expected\b[\w ]{0,20}:|Regex(?: pattern)?:)/;
-const WARNING = /\bwarn(?:ing)?\b|\wWarning:|^W: |\bretrying\b|\bwill retry\b|\bignor(?:ed|ing)\b|\b(?:DEBUG|INFO)\b/i;
-/** From here on an assertion quotes what it wanted, which did not happen. */
-const WANTED =
-  /\bassert (?:not )?b?['"]|\bRegex pattern\b|\bDID NOT RAISE\b|\bexpected:? ?[<[]|\bexpect(?:ed|ing)\b.{0,200}?\bto (?:throw|raise|contain|include|match|equal|be)\b|\b(?:want(?:ed)?|expected):? (?:error )?['"`]/i;
-const ACTUAL = /\b(?:but (?:was|got)|, got)\b.*/i;
-const NOT_FOUND_IN = /['"] (?:not found in|does not match|!=) /;
 const CHILD_FAILED =
-  /CalledProcessError|\b(?:exit(?:ed)?|return(?:ed)?)[ _]?(?:with )?(?:non-?zero )?(?:exit )?(?:status|code|value)|\bcommand failed|\bfailed ?jobs?|\bnon-zero\b/i;
+  /CalledProcessError|\b(?:exit(?:ed)?|return(?:ed)?)[ _]?(?:with )?(?:non-?zero )?(?:exit )?(?:status|code|value)|\bcommand failed|\bfailed ?jobs?|\bnon-zero\b|= subprocess\.call\b/i;
 
 function ends(text: string): string {
   return text.length <= 2 * END_CHARS ? text : `${text.slice(0, END_CHARS)}\n ${text.slice(-END_CHARS)}`;
-}
-
-function stated(whole: string): string {
-  const line = whole.slice(0, LINE_CHARS).trim();
-  if (QUOTATION.test(line) || WARNING.test(line) || NOT_FOUND_IN.test(line)) return '';
-  const wanted = line.search(WANTED);
-  return wanted < 0 ? line : `${line.slice(0, wanted)}${ACTUAL.exec(line)?.[0] ?? ''}`;
 }
 
 function statingLines(text: string): string[] {
@@ -63,5 +47,5 @@ export function candidateErrorText({ source, type, message, trace, output }: Fai
  * process failed, the end of the output. Quoted source, warnings and what an assertion expected are left out.
  */
 export function errorText(failure: Failure): string {
-  return [...new Set(candidateErrorText(failure).split('\n'))].map(stated).filter(Boolean).join('\n');
+  return whatHappened(candidateErrorText(failure).split('\n')).join('\n');
 }
