@@ -22,7 +22,7 @@ function exitCodeFor(error: unknown): number {
 
 // `dejafail triage | head` closes the pipe early; the exit code should still be the verdict's.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
+  if (codeOf(error) !== 'EPIPE') process.exitCode = exitCodeFor(new Error(`cannot write the output: ${error.message}`));
 });
 
 try {

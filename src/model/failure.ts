@@ -22,6 +22,8 @@ export interface Failure {
   type: string | null;
   /** What went wrong, without the stack. */
   message: string;
+  /** A report's own `message` attribute, which may say something else. For rules only: it is never published. */
+  reportedMessage?: string;
   /** The text that states the failure, stack included. For a core: the backtrace without values. */
   trace: string;
   /** What the test printed. */

@@ -47,7 +47,7 @@ async function missingCoreAdvice(failures: readonly Failure[], { coreOptions }: 
   if (!coreOptions?.system || coreOptions.ifNoCore || failures.some(({ source }) => source === 'core')) return [];
   if (!failures.some(({ crash }) => DUMPING_SIGNAL.test(crash?.signal ?? ''))) return [];
   const { whyNoCore } = await import('../evidence/cores/missing-core.js');
-  return [`A process crashed and left no core. ${whyNoCore()}`];
+  return [`A process crashed and left no core. ${whyNoCore(coreOptions.coreLimit)}`];
 }
 
 function bareStepFailure(evidence: Evidence): Failure {

@@ -25,6 +25,7 @@ function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnR
     ...problem,
     ...reading,
     source: 'junit',
+    reportedMessage: problem.message,
     output: problem.output || attempt.suiteOutput,
     evidence: { path: report, line: null },
     window: attempt.window,
