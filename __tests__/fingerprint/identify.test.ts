@@ -142,6 +142,11 @@ describe('two causes', () => {
       { message: 'GET /a returned 401' },
     ],
     ['another exit code', { ...TIMEOUT, message: 'exit status 137' }, { message: 'exit status 1' }],
+    [
+      'another file that does not load',
+      { test: 'test.a.test.mjs', message: 'test failed' },
+      { test: 'test.b.test.mjs' },
+    ],
     ['a bare timeout in another test', TIMEOUT, { test: 'login keeps the cookie' }],
     ['a shared helper in another test', { ...BARE_ASSERTION, ...helper('testRelease') }, helper('testEvict')],
     [
@@ -161,6 +166,7 @@ test.each([
   ['a.PoolTest.testRelease', 'PoolTest > testRelease() '],
   ['example.com/kv/lease.TestRenew', 'TestRenew'],
   ['udp/link_test.reconnect/3', 'link_test.reconnect/9, where GetParam() = lo'],
+  ['/home/ci/app/b.test.mjs', 'D:\\a\\1\\b.test.mjs'],
   ['Cart adds an item.Cart adds an item', 'Cart › adds an item'],
 ])('%s is the test %s', (a, b) => {
   const [x, y] = [a, b].map(parseTestName);

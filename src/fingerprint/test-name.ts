@@ -13,6 +13,7 @@ export interface TestName {
 }
 
 const MAX_NAME_LENGTH = 1000;
+const LONGEST_EXTENSION = '.java'.length;
 const SOURCE_EXTENSION = /\.(?:py|[cm]?[jt]sx?|rb|rs|go|cc|cpp|tcl|java|sh|t)(?=::|$| )/;
 /** Most names are of this form, which the other patterns would read alike. */
 const PLAIN = /^(?:\w+\.)*([A-Z]\w*)\.([a-z]\w{4,})(\[.*)?$/;
@@ -38,10 +39,21 @@ function sentence(text: string): string {
   return words.join(' ') === `${half} ${half}` ? half : words.join(' ');
 }
 
+/** A file that fails to load is reported as a test. An absolute path's folder may be the machine's, so it is left out. */
+function fileAsTest(test: string): TestName | null {
+  const extension = SOURCE_EXTENSION.exec(test.slice(-LONGEST_EXTENSION))?.[0];
+  if (!extension || !test.endsWith(extension) || /\s|::/.test(test)) return null;
+  const names = test.slice(0, -extension.length).split(/[/\\]/);
+  const absolute = /(?:^|\.)(?:[/\\]|[A-Za-z]:)/.test(test);
+  return { name: names.at(-1) ?? '', suite: absolute ? '' : (names.at(-2) ?? ''), subtest: '', parameters: '' };
+}
+
 export function parseTestName(printed: string): TestName {
   const test = printed.slice(0, MAX_NAME_LENGTH).trim();
   const plain = PLAIN.exec(test);
   if (plain) return { name: plain[2] ?? '', suite: plain[1] ?? '', subtest: '', parameters: plain[3] ?? '' };
+  const file = fileAsTest(test);
+  if (file) return file;
   // JUnit 4 and unittest put the class after the method.
   const reversed = /^(\w+)(\[.*\])? ?\(((?:\w+\.)+[A-Z][\w$]*)(?:\.\1)?\)/.exec(test);
   if (reversed) return parseTestName(`${reversed[3]}.${reversed[1]}${reversed[2] ?? ''}`);
