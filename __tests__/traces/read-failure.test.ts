@@ -40,6 +40,11 @@ describe('frames, innermost first', () => {
       ['Store.load C:/s/a.mjs:3', 'null /s/b.js:4'],
     ],
     [
+      'Node, with a frame that has no file',
+      lines('TypeError: x', '    at load (/s/a.js:3:1)', '    at new Promise (<anonymous>)'),
+      ['load /s/a.js:3', 'new Promise null:null'],
+    ],
+    [
       'Ruby 3.4',
       lines("a.rb:2:in 'Store#load': no (KeyError)", "\tfrom a.rb:5:in 'block in Store.open'"),
       ['load a.rb:2', 'block in open a.rb:5'],
@@ -194,6 +199,7 @@ describe("the report's attributes", () => {
     [{ message: 'assert 1 == 2' }, '', { type: 'AssertionError', message: 'AssertionError: assert 1 == 2' }],
     [{ message: 'failed on teardown with "OSError: no"' }, '', { message: 'OSError: no\n(failed on teardown)' }],
     [{ message: 'cafe\u0301\0' }, '', { message: 'caf\u00e9' }],
+    [{ output: 'start\nerror: checksum wrong\n' }, '', { message: 'error: checksum wrong' }],
     [{}, '', { type: null, message: 'Test failed', frames: [], crash: null }],
   ])('%j with %j', (attributes, trace, expected) => {
     expect(read(trace, attributes)).toMatchObject(expected);

@@ -4,7 +4,7 @@ import { frameAt, type TraceFormat } from './trace.js';
 
 // The class loader and module come first: `at app//shop.Store.load(Store.java:16) ~[shop.jar:1.0]`.
 const FRAME =
-  /^at (?:[\w.@-]*\/(?!0x|\d)){0,2}([^\s(][^(]*)\((?:([\w$ .-]+\.[a-z]{2,7}|SourceFile)(?::(-?\d+))?|Native Method|Unknown Source(?::\d+)?|<\w+>)\)/;
+  /^at (?:[\w.@-]*\/(?!0x|\d)){0,2}([^\s(][^(]*)\((?:([\w$ .-]+\.[a-z]{2,7}|SourceFile)(?::(-?\d+))?|Native Method|Unknown Source(?::\d+)?|(?<! \()<\w+>)\)/;
 const JAVA_FRAME = /^\s*at [^\s(]+\([\w$]+\.java:\d+\)$/;
 const QUALIFIED = /^(?:[a-z_]\w*\.)+[A-Z][\w$]*(?=:|$)/;
 const AFTER_PREFIX = /(?:^|\s)((?:[a-z_]\w*\.)+[\w$]*(?:Exception|Error|Throwable|Failure)(?:\$\w+)?)(?=:|$)/;

@@ -21,6 +21,7 @@ export type Reading = Pick<Failure, 'type' | 'message' | 'frames' | 'crash'>;
 /** What reporters write when they have nothing to say. */
 const PLACEHOLDER =
   /^(?:|(?:test |collection |assertion )?(?:fail(?:ed|ure)?|error)\.?|\(?null\)?|none|unknown|not ok.*)$/i;
+const COMPLAINT = /^(?:error|fatal(?: error)?): \S/i;
 const PYTEST_PHASE = /^failed on (setup|teardown) with "([\s\S]*)"$/;
 const STARTS_AS_JVM = /^[a-z][\w.]+\.[A-Z][\w$]*(?::.*)?\n\s+at /;
 
@@ -88,6 +89,8 @@ export function readFailureText(text: FailureText): Reading {
       (text.output ? childFailure(findTraces(toLines(text.output), false)) : undefined);
     if (child) return { type: child.type, message: child.message, frames: child.frames, crash: child.crash ?? null };
   }
+  const complaint = silent ? toLines(text.output).findLast((line) => COMPLAINT.test(line)) : undefined;
+  if (complaint) return { ...own, type: exceptionNamedBy(complaint), message: toMessage([complaint]) };
   // Rules tell the fallout of a crash by this word.
   const inTeardown = text.message.startsWith('failed on teardown');
   return inTeardown ? { ...own, message: `${own.message}\n(failed on teardown)` } : own;

@@ -1,6 +1,7 @@
 import type { Frame } from '../model/frame.js';
 import {
   endOfBlock,
+  findLastLine,
   frameAt,
   MAX_MESSAGE_LINES,
   MAX_STACK_FRAMES,
@@ -74,7 +75,10 @@ export const rust: TraceFormat = {
       const panic = PANIC.exec(line);
       if (panic) traces.push(readPanic(lines, at, panic[1] ?? '', panic[2] ?? ''));
       else if (/^\s*stack backtrace:$/i.test(line) && CALL.test(lines[at + 1] ?? '')) {
-        traces.push({ type: null, message: '', start: at, ...readBacktrace(lines, at + 1) });
+        // An abort or an error of anyhow says why just above.
+        const above = findLastLine(lines, Math.max(traces.at(-1)?.end ?? 0, at - 2), at, /\S/);
+        const message = toMessage([lines[above] ?? '']);
+        traces.push({ type: null, message, start: above < 0 ? at : above, ...readBacktrace(lines, at + 1) });
       } else continue;
       at = (traces.at(-1) as Trace).end - 1;
     }

@@ -40,6 +40,7 @@ function joined(kept: Failure, seen: Failure): Failure {
 /** A report and a console may word one failure differently. Two logs do not, and a waiver must not rest on it. */
 function wordedApart(kept: Failure, seen: Failure): boolean {
   if (kept.source !== 'junit' || kept.passedOnRetry || seen.crash || !compatible(kept, seen)) return false;
+  if (seen.frames.length === 0 && seen.message.startsWith('The test ended with: ')) return true;
   const words = statementOf(seen).match(/\w+/g) ?? [];
   const reported = new Set(`${kept.message} ${kept.trace.slice(0, MAX_COMPARED_LENGTH)}`.match(/\w+/g));
   return words.filter((word) => reported.has(word)).length >= words.length * SHARED_WORDS;

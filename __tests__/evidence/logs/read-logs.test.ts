@@ -94,6 +94,25 @@ describe('the likeliest cause of a failed step', () => {
     expect(await readLog(text)).toMatchObject({ failures: [], likeliest: { source: 'job', message } });
   });
 
+  it('is shown from a discovered log, without naming the cause', async () => {
+    const { likeliest } = await readLog(`${noise(900)}${TRACEBACK}`, { named: false });
+    expect(likeliest).toMatchObject({
+      message: expect.stringContaining('a discovered log'),
+      frames: [],
+      trace: expect.stringContaining('KeyError: 7'),
+    });
+  });
+
+  it.each([
+    ['go: reading a.zip: 503 Service Unavailable\n', 'go: reading a.zip: 503 Service Unavailable'],
+    [
+      'memory allocation of 9 bytes failed\nstack backtrace:\n   0: std::alloc::rust_oom\n',
+      'memory allocation of 9 bytes failed',
+    ],
+  ])('is found in %j', async (text, message) => {
+    expect((await readLog(text)).likeliest.message).toBe(message);
+  });
+
   it('is a failure if only the log says that the step failed', async () => {
     expect(await outlines(`error: no such image\n${EXIT(1)}`, { outcome: undefined })).toEqual([
       '- | error: no such image | -',

@@ -40,6 +40,33 @@ describe.each(Object.entries(EXPECTED))('what %s printed', (name, expected) => {
   });
 });
 
+describe("pytest's plug-ins", () => {
+  it.each([
+    [
+      "___ a.py ___\n[gw1] linux\nworker 'gw1' crashed while running 'a.py::test_x'\n",
+      'FAILED a.py::test_x',
+      "a.py::test_x | worker 'gw1' crashed while running 'a.py::test_x' | -",
+    ],
+    [
+      '___ test_x (i=0, j=1) ___\nE   KeyError: 1\n',
+      'SUBFAILED(i=0, j=1) a.py::test_x - KeyError: 1',
+      'a.py::test_x | KeyError: 1 | -',
+    ],
+  ])('name a block by its test: %j', (block, line, expected) => {
+    const text = `=== FAILURES ===\n${block}=== short test summary info ===\n${line}\n`;
+    expect(readFailuresInText(text).map(outline)).toEqual([expected]);
+  });
+});
+
+it("gives a crashed xdist worker's test the crash that it printed", () => {
+  const crash = captured('pytest-crash.log').replace('crash_test.py::test_peek ', '');
+  const block =
+    "=== FAILURES ===\n___ a.py ___\nworker 'gw1' crashed while running 'a.py::test_peek'\n=== 1 failed in 1.0s ===\n";
+  expect(readFailuresInText(crash + block).map(outline)).toEqual([
+    'test_peek | Fatal Python error: Segmentation fault | peek crash_test.py:5',
+  ]);
+});
+
 describe('one job that runs several tools', () => {
   it.each([
     ['forwards', (names) => names],

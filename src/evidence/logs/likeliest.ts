@@ -53,7 +53,7 @@ const SCORES: readonly (readonly [number, RegExp])[] = [
   [52, /\b(?:ERROR|FATAL|CRITICAL|FAIL(?:ED|URE)?)\b|^[EF]\d{4} |level=(?:error|fatal)/],
   [
     40,
-    /\b(?:errors?|fail(?:s|ed|ure)?|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|not found|no such|timed? ?out|abort(?:ed|ing)?|crash(?:ed)?|unexpected|mismatch|invalid)\b/i,
+    /\b(?:errors?|fail(?:s|ed|ure)?|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|not found|no such|timed? ?out|abort(?:ed|ing)?|crash(?:ed)?|unexpected|mismatch|invalid|unavailable|too many requests|bad gateway|gateway time-?out|connection reset|forbidden|unauthorized)\b/i,
   ],
 ];
 const SUMS_UP =

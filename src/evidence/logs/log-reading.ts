@@ -38,13 +38,13 @@ export class LogReading {
   /** What starts at line `before` or later is left for the next passage, which repeats those lines. */
   read(lines: readonly Line[], before = Infinity): { passage: Passage; found: Found[] } {
     const passage = new Passage(lines, this.circumstances, before === Infinity);
-    const { named, outcome } = this.circumstances;
+    const { named, outcome, consulted } = this.circumstances;
     const numberOf = (at: number): number => passage.lines[at]?.number ?? 0;
     const place = ({ failure, start }: Found): Failure =>
       Object.assign(failure, { evidence: { path: this.path, line: numberOf(start) } });
     const tests = testFailures(passage);
-    const steps = named && outcome !== 'success' ? stepFailures(passage, tests) : null;
-    const found = [...tests, ...(steps?.failures ?? [])].filter(({ start }) => numberOf(start) < before);
+    const steps = (named && outcome !== 'success') || consulted ? stepFailures(passage, tests) : null;
+    const found = [...tests, ...(named && steps ? steps.failures : [])].filter(({ start }) => numberOf(start) < before);
     for (const one of found) this.add(place(one), one.sighting);
 
     this.failed ||= steps?.failed === true;

@@ -13,6 +13,8 @@ export interface Circumstances {
   /** The user named the log, or it is pasted text. A log that was only discovered may be any program's. */
   named: boolean;
   outcome: 'success' | 'failure' | undefined;
+  /** Its likeliest lines are wanted although it is not named, since no log is. */
+  consulted?: boolean;
 }
 
 /** A failure, and the lines of its passage that show it. */

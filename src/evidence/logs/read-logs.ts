@@ -1,5 +1,5 @@
 import { messageOf } from '../../model/errors.js';
-import type { Failure } from '../../model/failure.js';
+import { createFailure, type Failure } from '../../model/failure.js';
 import type { EvidenceFile, Findings } from '../../model/findings.js';
 import type { LogWatch, LogWatcher } from '../../model/log-watcher.js';
 import type { Logger } from '../../model/logger.js';
@@ -32,6 +32,8 @@ const SAMPLE_BYTES = 256 * 1024;
 /** Build systems write their probes here, which are meant to fail and to crash. */
 const PROBE_LOG = /^(?:config\.log|CMake(?:Error|Output)\.log|meson-log\.txt)$/;
 
+/** With no log named, this many of the newest are searched for the likeliest lines. */
+const MAX_CONSULTED_LOGS = 20;
 const MAX_KEPT_FINDERS = 32;
 const finders = new Map<string, Finder>();
 
@@ -74,6 +76,13 @@ function withWatch(excerpt: Excerpt, ownNeedles: Finder, watch: LogWatch, everyL
   };
 }
 
+/** A discovered log may be any program's, so its lines are shown but do not name the cause. */
+function asHint({ trace, evidence }: Failure): Failure {
+  const message =
+    'The test step failed. These lines of a discovered log may say why; name the log to have them linked.';
+  return createFailure({ source: 'job', message, trace, evidence });
+}
+
 /** Reads each log once, for its failures and for the lines that `watcher` asks for. */
 export async function readLogs(
   files: readonly EvidenceFile[],
@@ -81,6 +90,10 @@ export async function readLogs(
 ): Promise<LogFindings> {
   const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null };
   const buffer = createScanBuffer();
+  const unnamed = outcome === 'failure' && !files.some(({ named }) => named);
+  const consulted = new Set(
+    unnamed ? files.toSorted((a, b) => b.modified - a.modified).slice(0, MAX_CONSULTED_LOGS) : [],
+  );
   let [bestScore, failed] = [0, false];
 
   async function scan(file: EvidenceFile, reading: LogReading): Promise<void> {
@@ -92,7 +105,10 @@ export async function readLogs(
     const watched = watch?.needles?.map(asciiPart) ?? [];
     const everyLine = watch?.needles === null || watched.some(({ length }) => length < 2);
     const probes = !file.named && PROBE_LOG.test(baseName(file.name));
-    const excerpt = new Excerpt(file.named, (lines, before) => probes || reading.read(lines, before));
+    const excerpt = new Excerpt(
+      file.named || consulted.has(file),
+      (lines, before) => probes || reading.read(lines, before),
+    );
     let scanner: Scanner | undefined;
     let complete = true;
     try {
@@ -120,7 +136,7 @@ export async function readLogs(
 
   for (const file of files) {
     log.progress(`Reading ${file.name}`);
-    const reading = new LogReading(file.name, { named: file.named, outcome });
+    const reading = new LogReading(file.name, { named: file.named, outcome, consulted: consulted.has(file) });
     await scan(file, reading);
     const { failures, unexplainedStops } = reading.finish();
     for (const failure of failures) findings.failures.push(failure);
@@ -137,6 +153,7 @@ export async function readLogs(
     const score = reading.guess ? reading.guess.score + (reading.failed && reading.guess.score > 10 ? 100 : 0) : 0;
     if (reading.guess && score > bestScore) [findings.likeliest, bestScore] = [reading.guess.failure, score];
   }
+  if (unnamed && findings.likeliest) findings.likeliest = asHint(findings.likeliest);
   // Nobody said how the step ended, but its log does.
   if (
     failed &&

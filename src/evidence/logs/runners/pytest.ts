@@ -6,11 +6,13 @@ const HEADER = /^_+ (?!_ )(\S.*) _+$/;
 const CAPTURED = /^-{2,} (?:Captured|generated xml|coverage:)/;
 const ID = String.raw`([^\s:]+\.(?:pyx?|rst|txt|md|ipynb|ya?ml|feature)::[^\s[]+(?:\[.*?\])?)`;
 const SUMMARY = new RegExp(
-  String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR|SUBFAIL\S*) (?:\[[\d.]+s\] )?${ID}(?: - (.*))?$`,
+  String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:[[(].{0,300}?[\])])?) (?:\[[\d.]+s\] )?${ID}(?: - (.*))?$`,
 );
 const PROGRESS = new RegExp(String.raw`^${ID}(?: <- \S+)? (?:FAILED|ERROR)\b`);
 const BEGUN = new RegExp(`^${ID}(?: |$)`);
 const MAX_RUNNING_DISTANCE = 50;
+const CRASHED_WORKER = /^worker '\w+' crashed while running '(.+)'$/;
+const HAS_FAILED_SUBTESTS = /^contains \d+ failed subtests?$/;
 const UNCOLLECTED = /^ERROR (\S+\.py)(?: - (.*))?$/;
 const TOTALS = /^(?:=+ )?(?:\d+ \w+(?: \w+)?, )*(?:\d+ \w+(?: \w+)?|no tests ran) in [\d.]+ ?s/;
 const INTERRUPTED = /^!{2,} (\S.*) !{2,}$|^(INTERNALERROR)> /;
@@ -19,7 +21,13 @@ const BLOCK_END = anyOf(SECTION, HEADER, INTERRUPTED, SUMMARY, TOTALS, /^##\[gro
 function block(lines: readonly string[], start: number, title: string): Sighting {
   const end = endOfBlock(lines, start + 1, lines.length, BLOCK_END);
   const captured = endOfBlock(lines, start + 1, end - start - 1, CAPTURED);
-  const [, phase, test = ''] = /^(?:ERROR (?:at (setup|teardown) of|collecting) )?(.*)/.exec(title) ?? [];
+  const [, phase, name = ''] = /^(?:ERROR (?:at (setup|teardown) of|collecting) )?(.*)/.exec(title) ?? [];
+  // xdist titles a crashed worker's block with the file alone. A subtest's values are no part of its test's name.
+  const crashed = CRASHED_WORKER.exec(
+    lines[findLine(lines, start + 1, Math.min(end, start + 4), CRASHED_WORKER)] ?? '',
+  );
+  if (crashed) return { test: titleOf(crashed[1] ?? ''), start, end, message: crashed[0], brief: true };
+  const test = /^[\w.]+(?= [[(])/.exec(name)?.[0] ?? name;
   const message = phase === 'teardown' ? 'failed on teardown with ""' : '';
   const sealed = end < lines.length;
   return {
@@ -52,7 +60,10 @@ function named(blocks: readonly Sighting[], listed: ReadonlyMap<string, Sighting
     if (sighting) Object.assign(sighting, { test: line.test, testFile: line.testFile });
     return !sighting;
   });
-  return [...blocks, ...unnamed];
+  // A test fails with its subtests.
+  return [...blocks, ...unnamed].filter(
+    ({ message, trace }) => !HAS_FAILED_SUBTESTS.test(message || (trace?.find(Boolean) ?? '')),
+  );
 }
 
 function interruption(lines: readonly string[], at: number, session: number, said: string): Stop[] {
@@ -128,7 +139,7 @@ export const pytest: Runner = {
         at = found.end - 1;
       } else if (entry?.[1]) {
         // The closing list replaces the line of progress: it has the message, and is in the order of the blocks.
-        const key = `${entry[1]} ${/(?:^|\s)(FAILED|ERROR)\b/.exec(line)?.[1]}`;
+        const key = `${entry[1]} ${/(?:^|\s)(FAILED|ERROR|SUBFAIL\S*)/.exec(line)?.[1]}`;
         listed.delete(key);
         listed.set(key, brief(entry[1], at, { testFile: entry[1].split('::')[0] ?? null, message: entry[2] ?? '' }));
       } else if (
