@@ -14,6 +14,11 @@ describe('what looks like fallout', () => {
     ...['Timeout', 'Failed: Timeout >30.0s', 'Error: Timeout of 2000ms exceeded', 'context deadline exceeded'],
     ...['subprocess.TimeoutExpired: sinfo', 'read tcp: i/o timeout', 'requests.exceptions.ReadTimeout: pool'],
     ...['Error: connect ECONNREFUSED', 'BrokenPipeError: [Errno 32]', 'Unable to contact the controller'],
+    ...[
+      'Connection to the broker was lost',
+      'ServerDisconnectedError: Server disconnected',
+      'timeout connecting to db',
+    ],
     'failed on teardown with "jobs are left"',
   ])('%s does', (message) => {
     expect(looksLikeFallout(aFailure({ message }))).toBe(true);

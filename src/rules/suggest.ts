@@ -9,6 +9,7 @@ const PLAIN_TITLE = /^[ -~…]{1,200}$/;
 /** A name with nothing in it that a compiler numbers or that a rule would take for a wildcard. */
 const STEADY_NAME = /^[A-Za-z_][\w.:]{0,200}$/;
 const NUMBERED = /\.(?:func)?\d|lambda|::h[0-9a-f]{16}/;
+const BARE_EXIT = /^[^:\n]{0,80}exit(?:ed with)? (?:code|status) '?\d+'?\.?$|^g?make\S{0,8}: \*\*\* \[/i;
 
 function scalar(name: string): string {
   return /^[A-Za-z_][\w.-]*$/.test(name) && !/^(?:true|false|null)$/i.test(name) ? name : `'${name}'`;
@@ -51,12 +52,18 @@ function titleOf({ signature }: IdentifiedFailure): string[] {
   return /["\\]/.test(signature) ? [] : [`title: "${signature}"`];
 }
 
-/** A whole rule file, with one rule that matches `failure` and whatever has its fingerprint. */
+/** A step that only says that it failed looks the same whatever broke, so a rule for it would waive any break. */
+function showsNoCause({ source, evidence, message, unreadable }: IdentifiedFailure): boolean {
+  return unreadable !== null || (source === 'job' && (evidence === null || BARE_EXIT.test(message)));
+}
+
+/** A whole rule file, with one rule that matches `failure` and whatever has its fingerprint. None if it shows no cause. */
 export function suggestRule(
   failure: IdentifiedFailure,
   config: ProjectConfig,
   { allTestsPassed }: { allTestsPassed: boolean },
-): string {
+): string | undefined {
+  if (showsNoCause(failure)) return undefined;
   const { source, crash, fingerprint } = failure;
   const names = steadyNames(failure, config);
   const deliberate = allTestsPassed && source === 'core' && !crash?.hang;

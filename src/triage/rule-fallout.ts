@@ -13,17 +13,17 @@ const TIMEOUT = new RegExp(
   [
     "timed[ _-]?out\\b|Timeout(?:Error|Exception|Expired)(?![\\w'])|\\wTimeout: |deadline[ _]?exceeded|not responding",
     '(?:^|: |\\(|\\*)timeout(?:[.!]?$|\\)|: )',
-    '\\btimeout (?:after|exceeded|expired|waiting|while|reached|occurred|error|of \\d|[>(])',
+    '\\btimeout (?:after|exceeded|expired|waiting|connecting|reading|talking|while|reached|occurred|error|of \\d|[>(])',
     '(?:exceeded|i/o|read|connect|connection|handshake|gateway|due to) timeout\\b(?! [=!]=)',
   ].join('|'),
   'im',
 );
 const LOST_CONNECTION = new RegExp(
   [
-    'connection (?:was |has been )?(?:refused|reset|closed|aborted|lost|terminated|failure)',
+    'connection (?:to (?:the )?\\S{1,100} )?(?:was |has been )?(?:refused|reset|closed|aborted|lost|terminated|failure)',
     'Connect(?:ion)?(?:Refused|Reset|Aborted|Closed)?(?:Error|Exception)',
     'ECONN(?:REFUSED|RESET|ABORTED)|\\bEPIPE\\b|broken ?pipe|socket hang up|Remote ?Disconnected',
-    'lost (?:the )?connection|closed (?:the )?connection|server has gone away',
+    'lost (?:the )?connection|closed (?:the )?connection|server has gone away|(?:server|peer) disconnected|socket (?:is |was )?closed|endpoint is not connected',
     "(?:unable to|could not|couldn't|cannot|can't|failed to) (?:connect|contact)",
   ].join('|'),
   'i',

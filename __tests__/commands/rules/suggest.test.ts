@@ -66,3 +66,13 @@ it('carries no part of a secret that the message holds', async () => {
     Array(2).fill(expect.not.stringMatching(/sesame|rumpel/i)),
   );
 });
+
+it.each([[{}], [{ 'job.log': 'building\n##[error]Process completed with exit code 1.\n' }]])(
+  'offers no rule for a step that shows no cause, which would waive any break: %j',
+  async (files) => {
+    const args = ['--outcome', 'failure', ...Object.keys(files).flatMap((name) => ['--logs', name])];
+    const dir = workspace(files);
+    expect((await dejafail(['rules', 'suggest', ...args], { cwd: dir })).stdout).toMatch(/^# .*no cause/);
+    expect((await triageDir(dir, args)).report.failures.map(({ suggestedRule }) => suggestedRule)).toEqual([undefined]);
+  },
+);

@@ -17,15 +17,16 @@ export async function suggestRules(options: TriageOptions, wanted: string | unde
   );
   const causes = new Map<string, IdentifiedFailure>();
   for (const failure of chooseFailures(failures, wanted)) {
-    const fit = !failure.unreadable && (wanted !== undefined || !explained.has(failure));
+    const fit = wanted !== undefined || !explained.has(failure);
     if (fit && !causes.has(failure.fingerprint)) causes.set(failure.fingerprint, failure);
   }
-  if (causes.size === 0) return { lines: ['# Rules already explain every failure that can be read.'], exitCode: 0 };
+  if (causes.size === 0) return { lines: ['# Rules already explain every failure.'], exitCode: 0 };
 
   const allTestsPassed = tests.total > 0 && failures.every(({ source }) => source === 'core');
   const redact = createRedactor({ patterns: [...config.redact, ...(options.redact ?? [])] });
-  const rules = [...causes.values()].map((failure) =>
-    suggestRule({ ...failure, signature: redact(failure.signature) }, config, { allTestsPassed }),
+  const rules = [...causes.values()].flatMap(
+    (failure) => suggestRule({ ...failure, signature: redact(failure.signature) }, config, { allTestsPassed }) ?? [],
   );
+  if (rules.length === 0) return { lines: ['# The evidence shows no cause that a rule could name.'], exitCode: 0 };
   return { lines: ['rules:', ...rules.flatMap((rule) => rule.trimEnd().split('\n').slice(1))], exitCode: 0 };
 }
