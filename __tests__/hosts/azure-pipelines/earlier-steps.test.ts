@@ -70,6 +70,20 @@ test('waits for the agent to report the last step and upload its log', async () 
   expect(readFileSync((await read()).logs[0], 'utf8')).toContain('late');
 });
 
+test('waits for the last page of a long log, without which the step is a gap', async () => {
+  const firstPage = `${'.'.repeat(1023)}\n`.repeat(8 * 1024);
+  const { azure, job, records, read } = await start([{ result: 'failed', log: firstPage }]);
+  expect(await read({ waitMs: 10 })).toMatchObject({ logs: [], gaps: [expect.stringContaining('uploaded its end')] });
+
+  const thenTheRest = (carryOut) => {
+    const answer = carryOut();
+    job.build.logs[records[0].log.id - 1] += 'the real break\r\n##[section]Finishing: Run tests\r\n';
+    return answer;
+  };
+  azure.fault('log', thenTheRest, 1);
+  expect(readFileSync((await read()).logs[0], 'utf8').slice(-100)).toContain('the real break');
+});
+
 test("a failed step's log that never comes is a gap", async () => {
   const { read } = await start([{ result: 'failed', log: null }]);
   expect(await read({ waitMs: 10 })).toMatchObject({

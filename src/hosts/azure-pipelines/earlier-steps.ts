@@ -1,8 +1,9 @@
-import { mkdirSync } from 'node:fs';
+import { createReadStream, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { matchGlobs } from '../../evidence/glob.js';
-import { messageOf } from '../../model/errors.js';
+import { messageOf, ServiceError } from '../../model/errors.js';
 import type { EarlierSteps, FailedStep } from '../../model/host.js';
 import type { Agent } from './agent.js';
 import type { AzureClient } from './client.js';
@@ -13,6 +14,11 @@ import { readTimeline, saveRecordLog, type TimelineRecord } from './timeline.js'
 const UPLOAD_WAIT_MS = 30_000;
 const FIRST_POLL_MS = 250;
 const MAX_NAME_CHARS = 60;
+/** The agent uploads a log in pages of this size, and the timeline names the log from its first page on. */
+const LOG_PAGE_BYTES = 8 * 1024 ** 2;
+/** Begins the line with which the agent closes a step's log. The words after it depend on the agent's language. */
+const CLOSING_MARK = '##[section]';
+const CLOSING_BYTES = 4096;
 
 export interface StepSelection {
   /** Patterns for the display names of the steps that count. Empty for all. */
@@ -54,6 +60,21 @@ function fromJobStatus(agent: Agent, problem: string): EarlierSteps {
   };
 }
 
+/** Asks at growing intervals until the answer is yes or `deadline` has passed, and gives the last answer. */
+async function pollUntil(deadline: number, isDone: () => Promise<boolean>): Promise<boolean> {
+  for (let pause = FIRST_POLL_MS; !(await isDone()); pause *= 2) {
+    if (Date.now() >= deadline) return false;
+    await sleep(Math.min(pause, deadline - Date.now()));
+  }
+  return true;
+}
+
+async function hasLastPage(log: string): Promise<boolean> {
+  const { size } = statSync(log);
+  if (size < LOG_PAGE_BYTES) return true;
+  return (await text(createReadStream(log, { start: size - CLOSING_BYTES }))).includes(CLOSING_MARK);
+}
+
 export async function readEarlierSteps(
   client: AzureClient,
   agent: Agent,
@@ -70,14 +91,23 @@ export async function readEarlierSteps(
     selection.logs === 'all' ? step.result !== 'skipped' : selection.logs === 'failed' && hasFailed(step);
   const settled = (step: TimelineRecord): boolean => step.state === 'completed' && (!needsLog(step) || !!step.log);
 
+  const deadline = Date.now() + (selection.waitMs ?? UPLOAD_WAIT_MS);
+  async function saveWholeLog(step: TimelineRecord, log: string): Promise<void> {
+    mkdirSync(folder, { recursive: true });
+    const isWhole = (): Promise<boolean> => saveRecordLog(client, buildId, step, log).then(() => hasLastPage(log));
+    if (await pollUntil(deadline, isWhole)) return;
+    throw new ServiceError(
+      `Could not read the log of "${step.name}": its agent has not uploaded its end.`,
+      'not-found',
+    );
+  }
+
   let steps: TimelineRecord[] | undefined;
   try {
-    const deadline = Date.now() + (selection.waitMs ?? UPLOAD_WAIT_MS);
-    for (let pause = FIRST_POLL_MS; ; pause *= 2) {
+    await pollUntil(deadline, async () => {
       steps = stepsBefore(await readTimeline(client, buildId), agent)?.filter(counts);
-      if (!steps || steps.every(settled) || Date.now() >= deadline) break;
-      await sleep(Math.min(pause, deadline - Date.now()));
-    }
+      return !steps || steps.every(settled);
+    });
   } catch (error) {
     return fromJobStatus(agent, messageOf(error));
   }
@@ -94,8 +124,7 @@ export async function readEarlierSteps(
   for (const [index, step] of steps.entries()) {
     let log = needsLog(step) ? join(folder, logFileName(step, index + 1)) : null;
     try {
-      mkdirSync(folder, { recursive: true });
-      if (log) await saveRecordLog(client, buildId, step, log);
+      if (log) await saveWholeLog(step, log);
     } catch (error) {
       (hasFailed(step) ? found.gaps : found.warnings).push(messageOf(error));
       log = null;
