@@ -162,6 +162,14 @@ describe('`run`', () => {
     expect(step.stdout).toContain('BUILD_BUILDID=9001');
     expect(step.stdout).not.toMatch(/hush-hush|job\.token/);
   });
+
+  test("keeps the user's own variables, though their names begin like the task's", async () => {
+    const { run } = await start();
+    const script = 'test "$SECRET_KEY $INPUT_DIR" = "only-for-tests samples" && test -z "$INPUT_RUN$SECRET_DEPLOY_KEY"';
+    const variables = { SECRET_KEY: 'only-for-tests', 'input.dir': 'samples' };
+    const step = await run({ inputs: { run: script }, variables, secrets: { 'deploy.key': 'hush-hush-hush' } });
+    expect(step.result).toBe('Succeeded');
+  });
 });
 
 test("a failure's text issues no command, and no secret leaves the task", async () => {

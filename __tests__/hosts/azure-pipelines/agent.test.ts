@@ -10,7 +10,7 @@ test('takes the secrets out of the environment', () => {
     ENDPOINT_AUTH_SCHEME_SYSTEMVSSCONNECTION: 'OAuth',
     ENDPOINT_AUTH_PARAMETER_SYSTEMVSSCONNECTION_ACCESSTOKEN: 'job',
   };
-  const agent = takeAgent(env);
+  const agent = takeAgent(env, ['failOn']);
   expect(env).toEqual({ PATH: '/bin' });
   expect(agent).toMatchObject({ jobToken: 'job', secrets: ['hush', 'job'] });
   expect([agent.input('failOn'), agent.variable('deploy.key')]).toEqual(['none', 'hush']);

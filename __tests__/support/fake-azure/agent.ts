@@ -147,6 +147,7 @@ export async function runTask({ folder, manifest }, azure, job, options = {}) {
   const env = Object.fromEntries([
     ...Object.entries(variables).map(([name, value]) => [envName(name), String(value)]),
     ...Object.entries(secrets).map(([name, value]) => [`SECRET_${envName(name)}`, value]),
+    ['VSTS_SECRET_VARIABLES', JSON.stringify(Object.keys(secrets))],
     ...manifest.inputs.map(({ name, defaultValue }) => [
       `INPUT_${envName(name)}`,
       [inputs[name] ?? defaultValue].flat().join('\n'),

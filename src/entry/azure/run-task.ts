@@ -3,6 +3,7 @@ import { type Agent, takeAgent } from '../../hosts/azure-pipelines/agent.js';
 import { loggingCommand, type Print } from '../../hosts/azure-pipelines/logging-commands.js';
 import { messageOf } from '../../model/errors.js';
 import { createRedactor } from '../../redact/redactor.js';
+import { INPUT_NAMES } from './task-inputs.js';
 
 const print: Print = (line) => void process.stdout.write(line + EOL);
 
@@ -16,7 +17,7 @@ export async function runTask(
   work: (agent: Agent, print: Print) => Promise<void>,
   blocks: (agent: Agent) => boolean,
 ): Promise<void> {
-  const agent = takeAgent(process.env);
+  const agent = takeAgent(process.env, INPUT_NAMES);
   const fail = (error: unknown): void => {
     const message = `Dejafail failed: ${createRedactor({ secrets: agent.secrets })(messageOf(error))}`;
     const [type, result] = blocks(agent) ? ['error', 'Failed'] : ['warning', 'SucceededWithIssues'];

@@ -1,4 +1,4 @@
-import { camelCase, type InputDefinition } from '../../commands/ci/definitions.js';
+import { camelCase, INPUTS, type InputDefinition } from '../../commands/ci/definitions.js';
 import { type Inputs, readInputs } from '../../commands/ci/inputs.js';
 import { type Agent, isUnexpanded } from '../../hosts/azure-pipelines/agent.js';
 import type { StepSelection } from '../../hosts/azure-pipelines/earlier-steps.js';
@@ -58,6 +58,8 @@ export const AZURE_INPUTS = {
       "In `mode: publish` on a schedule: the names or ids of the pipelines whose forks' builds are published.",
   },
 } as const satisfies Record<string, InputDefinition>;
+
+export const INPUT_NAMES = [...Object.keys(INPUTS).map(camelCase), ...Object.keys(AZURE_INPUTS)];
 
 export interface AzureInputs {
   selection: StepSelection;

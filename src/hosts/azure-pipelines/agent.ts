@@ -12,19 +12,40 @@ export interface Agent {
   readonly secrets: readonly string[];
 }
 
-const PRIVATE = /^(?:INPUT|SECRET|ENDPOINT_AUTH|SECUREFILE_TICKET|VSTS_TASKVARIABLE)_/i;
+const CREDENTIALS = /^(?:ENDPOINT_AUTH|SECUREFILE_TICKET|VSTS_TASKVARIABLE)_/;
 const SECRET = /^(?:SECRET_|ENDPOINT_AUTH_PARAMETER_.*_(?:ACCESSTOKEN|APITOKEN|PASSWORD|IDTOKEN|IDSIGNATURE)$)/;
+
+function toEnvName(name: string): string {
+  return name.replace(/[. ]/g, '_').toUpperCase();
+}
+
+/**
+ * Tells the agent's copies of secret variables from what the user set for the tests, such as Django's `SECRET_KEY`.
+ * Without the agent's list of them, every such name is taken for a copy.
+ */
+function secretCopies(list: string | null): (name: string) => boolean {
+  try {
+    const copies = new Set((JSON.parse(list ?? '') as string[]).map((name) => toEnvName(`SECRET_${name}`)));
+    return (name) => copies.has(name);
+  } catch {
+    return (name) => name.startsWith('SECRET_');
+  }
+}
 
 /**
  * Reads the agent's environment, and removes from it what is meant for the task alone, so that a command started
  * later inherits no secret. The task library does the same on import, but also writes a key file, prints what it
  * reads and takes over uncaught exceptions.
  */
-export function takeAgent(env: Environment): Agent {
+export function takeAgent(env: Environment, inputNames: readonly string[] = []): Agent {
   const values = new Map(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value ?? '']));
-  for (const name of Object.keys(env)) if (PRIVATE.test(name)) delete env[name];
+  const read = (name: string): string | null => values.get(toEnvName(name))?.trim() || null;
 
-  const read = (name: string): string | null => values.get(name.replace(/[. ]/g, '_').toUpperCase())?.trim() || null;
+  const inputs = new Set(inputNames.map((name) => toEnvName(`INPUT_${name}`)));
+  const isSecretCopy = secretCopies(read('VSTS_SECRET_VARIABLES'));
+  const isPrivate = (name: string): boolean => inputs.has(name) || isSecretCopy(name) || CREDENTIALS.test(name);
+  for (const name of Object.keys(env)) if (isPrivate(name.toUpperCase())) delete env[name];
+
   const variable = (name: string): string | null => read(name) ?? read(`SECRET_${name}`);
   const endpoint: Agent['endpoint'] = (id) => {
     const scheme = read(`ENDPOINT_AUTH_SCHEME_${id}`);
