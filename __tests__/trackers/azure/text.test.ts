@@ -62,7 +62,7 @@ test('the marker is found when a server ran the lines together', () => {
 });
 
 test('a filed description keeps its stack and marker through HTML', async () => {
-  const html = await toStoredHtml(`**Seen** on main.\n\n\`\`\`\n${STACK}\n\`\`\`\n${MARKER}`);
+  const html = toStoredHtml(`**Seen** on main.\n\n\`\`\`\n${STACK}\n\`\`\`\n${MARKER}`);
   expect(html).not.toContain('<!--');
   expect(fromStoredHtml(html)).toBe(`Seen on main.\n${STACK}\n${MARKER}`);
 });

@@ -136,3 +136,14 @@ test("a commit's status is left out where the build may not push", async () => {
   };
   expect([await code.publishCheck(check), azure.commitStatuses]).toEqual([{ annotated: false }, []]);
 });
+
+test.each([1, 500])('a prefilled form is HTML, and keeps a stack of %i frames as text', async (frames) => {
+  const { tracker } = await startTracker();
+  const stack = `KeyError: <img src=x>\n${'  at load\n'.repeat(frames)}`;
+  const body = `Seen in [this run](https://ci.example/7) on \`main\`.\n\n\`\`\`text\n${stack}\`\`\`\n\n${DRAFT.body}`;
+  const url = tracker.issues.newIssueUrl({ ...DRAFT, body });
+  const html = new URL(url).searchParams.get('[Microsoft.VSTS.TCM.ReproSteps]');
+  expect(html).toContain('<a href="https://ci.example/7">this run</a> on <code>main</code>');
+  expect(html).toMatch(/&lt;img src=x&gt;\n {2}at load\n.*<\/pre>\s*<p>dejafail: v1:3f9c0a17d2b4e6f8<\/p>/s);
+  expect(url.length).toBeLessThanOrEqual(2000);
+});

@@ -1,3 +1,4 @@
+import { marked } from 'marked';
 import { MARKER_PREFIX } from '../../model/tracker.js';
 import { htmlToText } from './html-text.js';
 
@@ -52,13 +53,12 @@ export function fromStoredMarkdown(stored: string): string {
   return endsInMarker ? restored.slice(0, blank) + restored.slice(blank + 1) : restored;
 }
 
-export async function toStoredHtml(body: string): Promise<string> {
-  const { marked } = await import('marked');
+export function toStoredHtml(body: string): string {
   const linked = mapEnds(body, (line) => {
     const marker = encode(line);
     return marker && `\n<p><a href="${LINK}${marker}">${LINK_TEXT}</a></p>\n`;
   });
-  return marked.parse(linked, { gfm: true });
+  return marked.parse(linked, { gfm: true, async: false });
 }
 
 export function fromStoredHtml(html: string): string {

@@ -61,13 +61,13 @@ export function workItemWriter(items: WorkItems, { workItemType, areaPath }: Wri
     });
   }
 
-  function formUrl(draft: IssueDraft, lines: string[]): string {
-    const escaped = lines.map((line) => line.replaceAll('&', '&amp;').replaceAll('<', '&lt;'));
+  /** The parts are Markdown. Each is rendered by itself, so that a code block that was cut short takes in no other. */
+  function formUrl(draft: IssueDraft, parts: string[]): string {
     const fields = given({
       'System.Title': clip(draft.title, MAX_URL_TITLE_CHARS),
       'System.AreaPath': areaPath,
       'System.Tags': draft.labels.join('; '),
-      [bodyField]: `<pre>${escaped.join('\n')}</pre>`,
+      [bodyField]: parts.map(toStoredHtml).join(''),
     });
     const query = new URLSearchParams(fields.map(([name, value]): [string, string] => [`[${name}]`, value]));
     return `${client.projectUrl}/_workitems/create/${encodeURIComponent(workItemType)}?${String(query).replaceAll('+', '%20')}`;
@@ -82,7 +82,7 @@ export function workItemWriter(items: WorkItems, { workItemType, areaPath }: Wri
       const fields = {
         'System.Title': clip(draft.title, MAX_TITLE_CHARS),
         'System.AreaPath': areaPath,
-        [bodyField]: await toStoredHtml(draft.body),
+        [bodyField]: toStoredHtml(draft.body),
       };
       try {
         return await items.toIssue(await create({ ...fields, 'System.Tags': draft.labels.join('; ') }));
@@ -100,15 +100,15 @@ export function workItemWriter(items: WorkItems, { workItemType, areaPath }: Wri
     },
 
     newIssueUrl(draft) {
-      const lines = draft.body.split('\n').filter((line) => !line.startsWith('```') && !line.startsWith(MARKER_PREFIX));
+      const lines = draft.body.split('\n').filter((line) => !line.startsWith(MARKER_PREFIX));
       // The line with the fingerprint is what links later failures, so it stays whatever else is cut.
       const fingerprints = lines.filter((line) => /^`?dejafail: /.test(line));
-      const kept: string[] = [];
+      let kept = '';
       for (const line of lines.filter((other) => !fingerprints.includes(other))) {
-        if (formUrl(draft, [...kept, line, ...fingerprints]).length > MAX_URL_CHARS) break;
-        kept.push(line);
+        if (formUrl(draft, [(kept + line).trimEnd(), ...fingerprints]).length > MAX_URL_CHARS) break;
+        kept += `${line}\n`;
       }
-      return formUrl(draft, [...kept, ...fingerprints]);
+      return formUrl(draft, [kept.trimEnd(), ...fingerprints]);
     },
   };
 }
