@@ -84,6 +84,17 @@ describe('mode: history', () => {
     expect(stdout).toContain('The history store was left as it is.');
   });
 
+  test('a re-run uploads what its first attempt did not, and the next run loses nothing', async () => {
+    const hub = await hubWith(mainline('x'));
+    await carry(hub, 100);
+    hub.artifacts.pop();
+    uploadReport(hub, reportOf(2, [FAILURE]));
+    expect(await carry(hub, 100, {}, { attempt: 2 })).toMatchObject({ code: 0, warnings: [] });
+    expect(copies(hub, 'dejafail-dashboard')).toHaveLength(1);
+    await carry(hub, 101);
+    expect(carriedRuns(hub)).toEqual([1, 2]);
+  });
+
   test('a dry run uploads nothing', async () => {
     const hub = await hubWith(mainline('x'));
     expect([(await carry(hub, 100, { 'dry-run': true })).code, hub.artifacts.length]).toEqual([0, 1]);

@@ -71,7 +71,7 @@ export async function historyStep(host: Host, tracker: Tracker | null, settings:
     mkdirSync(folder);
     writeFileSync(join(folder, file), content);
     if (dryRun) log.info(`Dry run: would upload the artifact ${name}.`);
-    else await artifacts.upload(name, folder, { retentionDays });
+    else await uploadUnlessThere(host, name, folder, retentionDays);
     return join(folder, file);
   };
   await keep(CARRIED_STORE.artifact, CARRIED_STORE.file, packStore(store, log), retentionAfter(copy));
@@ -88,6 +88,18 @@ export async function historyStep(host: Host, tracker: Tracker | null, settings:
   }
   log.info(remarks.join(' '));
   await host.writeSummary(renderHistorySummary(causes, remarks));
+}
+
+/** A re-run may be refused a name that its earlier attempt took. That copy then stands until the next run. */
+async function uploadUnlessThere(host: Host, name: string, folder: string, retentionDays?: number): Promise<void> {
+  const { artifacts, run, log } = host;
+  const earlier = run.attempt > 1 ? await artifacts.list() : [];
+  try {
+    await artifacts.upload(name, folder, { retentionDays });
+  } catch (error) {
+    if (!earlier.some((artifact) => artifact.name === name) || !/already exists/.test(messageOf(error))) throw error;
+    log.info(`An earlier attempt uploaded ${name}, so that copy stands until the next run.`);
+  }
 }
 
 /** The first copy of each week is kept as long as the repository allows, and bridges a pause of the schedule. */
