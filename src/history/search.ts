@@ -8,7 +8,8 @@ import { type Sighting, sightingsByCause } from './sightings.js';
 
 export const MAX_QUERY_WORDS = 64;
 const MAX_EXCERPT = 200;
-const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+/** With the signs that belong to a name: `#812`, `_exit`, `g++`. */
+const WORD_CHARACTER = /[\p{L}\p{N}#_+]/u;
 
 const FIELD_WEIGHTS = { message: 4, tests: 3, excerpts: 1, names: 3, frames: 2 };
 type Field = keyof typeof FIELD_WEIGHTS;
@@ -34,7 +35,7 @@ export interface SearchHit extends CauseSummary {
 export function parseQuery(text: string): string[] {
   const words = [...text.toLowerCase().matchAll(/"([^"]+)"|\S+/g)].map(([word, phrase]) => {
     if (phrase) return phrase;
-    const letters = [...word].map((character) => WORD_CHARACTER.test(character) || /[#_]/.test(character));
+    const letters = [...word].map((character) => WORD_CHARACTER.test(character));
     return letters.includes(true) ? [...word].slice(letters.indexOf(true), letters.lastIndexOf(true) + 1).join('') : '';
   });
   const terms = [...new Set(words.filter(Boolean))];

@@ -50,7 +50,7 @@ test.each([
   expect(signaturesFor(text)).toEqual(['missing']);
 });
 
-test.each(['"gone is"', 'AwsMesos AwsSingle', 'fingerprint', '.*', '((('])('%s finds nothing', (text) => {
+test.each(['"gone is"', 'AwsMesos AwsSingle', 'fingerprint', '.*', '(((', 'g++'])('%s finds nothing', (text) => {
   expect(signaturesFor(text)).toEqual([]);
 });
 
