@@ -1,5 +1,6 @@
 import type { ReportedFailure } from '../model/report.js';
 import type { RuleSet } from '../rules/rule.js';
+import { readFailureText } from '../traces/read-failure.js';
 import { type Replay, replayRules } from '../triage/rule-replay.js';
 import { countRuns, linkOf, type Tally, tally } from './cause-summary.js';
 import { isFromFork, type JobRecord, timeOf, toReportedFailures } from './record.js';
@@ -71,7 +72,7 @@ export async function backtest(ruleSet: RuleSet, stored: readonly JobRecord[], n
   const outcomes = new Map(ruleSet.rules.map(({ id }): [string, Outcome[]] => [id, []]));
   let failures = 0;
   for (const record of records) {
-    for (const failure of record.failures.flatMap(toReportedFailures)) {
+    for (const failure of record.failures.flatMap(toReportedFailures).map(withImpliedFields)) {
       failures++;
       const { ruling, perRule } = await replayRules(ruleSet, failure, {
         versions: record.versions,
@@ -98,6 +99,14 @@ export async function backtest(ruleSet: RuleSet, stored: readonly JobRecord[], n
     skippedForks: stored.length - records.length,
     rules: [...outcomes].map(([id, ofRule]) => judge(id, ofRule, idleSince, longEnough)),
   };
+}
+
+/** A report from another tool need not have these fields. Left empty, they would pass for a certain miss. */
+function withImpliedFields(failure: ReportedFailure): ReportedFailure {
+  const { source, evidence, type, message, trace, crash } = failure;
+  if (evidence) return failure;
+  if (source === 'core') return { ...failure, crash: crash ?? { binary: null, signal: null, hang: false } };
+  return { ...failure, type: type ?? readFailureText({ type, message, trace, output: '' }).type };
 }
 
 /** A report from another tool may give these only in its `run`. */

@@ -92,6 +92,25 @@ test('text that was not kept is unknown, not a miss', async () => {
   ]);
 });
 
+test("another tool's report is judged by what its required fields imply", async () => {
+  const bare = { type: null, evidence: null, crash: null, trace: '' };
+  const frames = [{ function: 'drop_lease', file: 'lease.c', line: 4 }];
+  const failures = [
+    failure(3, { ...bare, message: 'KeyError: port' }),
+    failure(4, { ...bare, source: 'core', test: null, message: 'crashed', frames }),
+  ];
+  const rules = [
+    '{ id: a, match: { type: KeyError } }',
+    '{ id: b, match: { crash: { frames: [drop_lease] } } }',
+    '{ id: c, match: { crash: { frames: [drop_lease], signal: SIGABRT } } }',
+  ];
+  expect(await trials(rules, [reportOf(1, failures)])).toMatchObject([
+    { matched: 1, unknown: 0 },
+    { matched: 1, unknown: 0 },
+    { matched: 0, unanswerable: [expect.stringContaining('signal')] },
+  ]);
+});
+
 test('--rule shows one rule, and refuses an id that is not there', async () => {
   expect((await run([BROAD, NARROW], ['--rule', 'port-key'])).stdout).toMatch(/^Tried 1 rule .*earlier rule any-key/s);
   expect(await run([BROAD], ['--rule', 'nope'])).toMatchObject({ code: 2, stderr: expect.stringContaining('"nope"') });
