@@ -1,5 +1,5 @@
-import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
+import { listen } from '../loopback.js';
 import { invalid, ok, refused, SIGN_IN_PAGE } from './answers.js';
 import { BOARDS_ROUTES } from './boards.js';
 import { BUILD_ROUTES, zipOf } from './builds.js';
@@ -117,23 +117,8 @@ export async function startFakeAzure({ github, defaultBranch = 'main', ...option
     else if (result !== 'hang') respond(response, result);
   }
 
-  async function listen() {
-    const server = createServer((request, response) =>
-      serve(request, response).catch((error) => {
-        if (error.code !== 'ECONNRESET') azure.violations.push(`${request.method} ${request.url}: ${error.stack}`);
-        response.destroy();
-      }),
-    );
-    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => {
-      server.close();
-      server.closeAllConnections();
-    });
-    return `http://127.0.0.1:${server.address().port}`;
-  }
-
-  azure.url = `${await listen()}${ORGANISATION}`;
-  azure.blobUrl = await listen();
+  azure.url = `${await listen(serve, azure.violations)}${ORGANISATION}`;
+  azure.blobUrl = await listen(serve, azure.violations);
   onTestFinished(() => expect(azure.violations, 'requests that Azure DevOps would refuse').toEqual([]));
   return azure;
 }
