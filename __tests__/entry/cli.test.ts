@@ -1,6 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { CLI, dejafail, triageDir } from '../support/cli.js';
+import { dumpCore, NULL_READ } from '../support/cores.js';
 import { commitAll } from '../support/git.js';
 import { junit } from '../support/junit.js';
 import { workspace, writeFiles } from '../support/workspace.js';
@@ -64,4 +67,21 @@ it("keeps the verdict's exit code when its reader goes away", () => {
     encoding: 'utf8',
   });
   expect(result).toMatchObject({ status: 1, stderr: '' });
+});
+
+it.runIf(process.platform === 'linux')('fails with one line when its output cannot be written', () => {
+  const script = '"$0" "$1" triage > /dev/full';
+  const result = spawnSync('sh', ['-c', script, process.execPath, CLI], { cwd: workspace(), encoding: 'utf8' });
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/^dejafail: cannot write .*ENOSPC.*\n$/) });
+});
+
+it('offers a working rule to ignore a core, only when the step passed', async () => {
+  const cwd = workspace();
+  dumpCore({ dir: cwd, source: NULL_READ, name: 'ring' });
+  const triage = (outcome, ...args) => dejafail(['triage', '--outcome', outcome, ...args], { cwd });
+  expect((await triage('failure')).stdout).not.toContain('ignore: true');
+
+  const [offered] = /^ +rules:\n(?: {12}.*\n)+/m.exec((await triage('success')).stdout);
+  writeFileSync(join(cwd, 'offered.yml'), offered);
+  expect((await triage('success', '--rules', 'offered.yml')).code).toBe(0);
 });

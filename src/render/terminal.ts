@@ -38,6 +38,12 @@ function sighting(failure: ReportedFailure): string {
   return failure.job ? `${where} [${failure.job}]` : where;
 }
 
+/** Other suggestions are left to `rules suggest`; this one is the way out for a job whose tests all passed. */
+function ignoringRule({ suggestedRule = '' }: ReportedFailure): string[] {
+  if (!/^ +ignore: true/m.test(suggestedRule)) return [];
+  return ['Every test passed. If one crashes on purpose, add this to .github/dejafail.yml:', suggestedRule.trimEnd()];
+}
+
 function details({ lead, failures, fallout }: Cause): [label: string, lines: string[]][] {
   const message = lead.message.split('\n').filter((line) => line.trim());
   const { issue } = lead;
@@ -54,6 +60,7 @@ function details({ lead, failures, fallout }: Cause): [label: string, lines: str
       listed(lead.related.map((related) => [related.issue?.label, related.reason].filter(Boolean).join(': '))),
     ],
     ['note', [...new Set([...failures, ...fallout].flatMap((failure) => failure.notes))].slice(0, MAX_LISTED)],
+    ['rule', ignoringRule(lead)],
     ['id', [lead.fingerprint]],
   ];
 }

@@ -17,6 +17,8 @@ export interface Gathered {
   /** A failed step's likeliest cause, if it is not among `failures`. */
   spareStepFailure: IdentifiedFailure | null;
   tests: TestCounts;
+  /** Tests ran, or the step succeeded, and nothing but cores shows a fault. */
+  allTestsPassed: boolean;
   ruleContext: RuleContext;
   sources: Sources;
   identify(failure: Failure): IdentifiedFailure;
@@ -55,10 +57,12 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
   const identify = (failure: Failure): IdentifiedFailure => ({ ...failure, ...identityOf(failure) });
   // A test that passed on retry did not fail the step, so something else did.
   const unexplained = stepFailure && failures.every((failure) => failure.passedOnRetry);
+  const ranWell = options.outcome ? options.outcome === 'success' : tests.total > 0;
   return {
     failures: (unexplained ? [...failures, stepFailure] : failures).map(identify),
     spareStepFailure: stepFailure && !unexplained ? identify(stepFailure) : null,
     tests,
+    allTestsPassed: ranWell && failures.every(({ source }) => source === 'core'),
     ruleContext: {
       ruleSet,
       logs,

@@ -14,14 +14,13 @@ const MAX_SUGGESTIONS = 50;
 
 /** The lists run in parallel with `gathered.failures`. */
 export function reportedFailures(
-  { failures, tests, sources, ruleContext, identify }: Gathered,
+  { failures, allTestsPassed, sources, ruleContext, identify }: Gathered,
   outcomes: readonly RuleOutcome[],
   answers: readonly (IssueAnswer | null)[],
   decisions: readonly Decision[],
   redact: Redact,
 ): ReportedFailure[] {
   const { config } = ruleContext.ruleSet;
-  const allTestsPassed = tests.total > 0 && failures.every((failure) => failure.source === 'core');
   const fingerprintOf = (index: number): string => outcomes[index]?.pinned ?? failures[index]?.fingerprint ?? '';
   const suggested = new Set<string>();
   // A signature and a suggested rule reword the message, after which a secret in it could no longer be found.
