@@ -83,3 +83,11 @@ it('takes a double negation for the condition itself', async () => {
   const keys = 'flaky: true, match: { not: { not: { message: total } } }';
   expect(await withRule(keys, [{ message: 'wrong total' }])).toMatchObject({ code: 0 });
 });
+
+it("matches the report's own message, where the trace states another", async () => {
+  const body = 'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    g()\nValueError: bad size';
+  for (const message of ['import gave up', 'bad size']) {
+    const result = await withRule(`match: { message: ${message} }`, [{ message: 'the import gave up', body }]);
+    expect(result.report.failures).toMatchObject([{ rule: 'a' }]);
+  }
+});

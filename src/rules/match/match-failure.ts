@@ -18,9 +18,14 @@ const FITS = { test: isTest, type: isQualifiedName, source: isName, fingerprint:
 
 const errorTexts = new WeakMap<Failure, string>();
 
+/** People copy a rule's message from our report or from the test runner's, which may word it differently. */
+function wordings({ type, message, reportedMessage = '' }: Failure): string {
+  const own = type && !message.includes(type) ? `${message}\n${type}: ${message}` : message;
+  return own.includes(reportedMessage) ? own : `${own}\n${reportedMessage}`;
+}
+
 export function textOf(failure: Failure, field: TextField): string {
-  const { type, message } = failure;
-  if (field === 'message') return type && !message.includes(type) ? `${message}\n${type}: ${message}` : message;
+  if (field === 'message') return wordings(failure);
   if (field !== 'error') return failure[field];
   const text = errorTexts.get(failure) ?? errorText(failure);
   errorTexts.set(failure, text);
