@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { triage } from '../../src/triage/triage.js';
-import { triageDir } from '../support/cli.js';
+import { dejafail, triageDir } from '../support/cli.js';
 import { dumpCore } from '../support/cores.js';
 import { junit } from '../support/junit.js';
 import { workspace } from '../support/workspace.js';
@@ -94,11 +94,15 @@ describe('missing evidence blocks', () => {
       'r.xml': junit([{}]),
       'step.log': 'starting\nFATAL: licence server refused the checkout\nbye\n',
     });
-    const { code, report } = await triageDir(dir, ['--outcome', 'failure']);
+    const { code, report } = await triageDir(dir, ['--outcome', 'failure', '--logs', 'step.log']);
     expect(code).toBe(1);
     expect(report.failures).toMatchObject([
       { source: 'job', verdict: 'new', message: expect.stringContaining('licence server refused') },
     ]);
+    expect(await dejafail(['triage', dir, '--outcome', 'failure'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^NEW[\s\S]*FATAL: licence server refused/),
+    });
   });
 
   it('a test that passed on retry does not explain a failed step', async () => {

@@ -44,11 +44,17 @@ function ignoringRule({ suggestedRule = '' }: ReportedFailure): string[] {
   return ['Every test passed. If one crashes on purpose, add this to .github/dejafail.yml:', suggestedRule.trimEnd()];
 }
 
+/** Lines of a log that was only discovered are kept out of the message, so that they link nothing. */
+function likeliestLines({ source, trace, message }: ReportedFailure): string[] {
+  return source === 'job' ? trace.split('\n').filter((line) => !message.includes(line.trim())) : [];
+}
+
 function details({ lead, failures, fallout }: Cause): [label: string, lines: string[]][] {
   const message = lead.message.split('\n').filter((line) => line.trim());
   const { issue } = lead;
   return [
     ['message', lead.message === lead.signature ? [] : listed(message, MAX_MESSAGE_LINES)],
+    ['log', listed(likeliestLines(lead), MAX_MESSAGE_LINES)],
     ['at', lead.location ? [place(lead.location)] : []],
     ['in', listed([...new Set(failures.map(sighting))])],
     ['fallout', listed(fallout.map((failure) => `${sighting(failure)}: ${oneLine(failure.message)}`))],
