@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
+import { adoptedIn } from '../../../src/link/adoption.js';
 import { htmlToText } from '../../../src/trackers/azure/html-text.js';
 import {
   fromStoredHtml,
@@ -39,6 +40,15 @@ test.each([
 
 test('an empty line of the editor stays one', () => {
   expect(htmlToText('<div>a</div><div><br></div><div>b</div>')).toBe('a\n\nb');
+});
+
+test.each([
+  ['<pre>test output\nLINE</pre>', []],
+  ['<blockquote><div>LINE</div></blockquote>', []],
+  ['<div>LINE<pre>a stack</pre></div>', ['v1:3f9c0a17d2b4e6f8']],
+  ['<blockquote>Is it this?</blockquote><code>LINE</code>', ['v1:3f9c0a17d2b4e6f8']],
+])('%s adopts %j', (html, adopted) => {
+  expect(adoptedIn(htmlToText(html.replace('LINE', 'dejafail: v1:3f9c0a17d2b4e6f8')))).toEqual(adopted);
 });
 
 test('a stored marker renders as nothing', () => {

@@ -3,6 +3,7 @@ import { Parser } from 'htmlparser2';
 const BLOCKS = new Set('blockquote details div h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tr ul'.split(' '));
 const CELLS = new Set(['td', 'th']);
 const HIDDEN = new Set(['head', 'script', 'style', 'title']);
+const LIKE_ADOPTION = /^\s*`?dejafail: *v\d/i;
 
 /**
  * The text that a work item's HTML shows. Indentation and line breaks are kept even outside `pre`, since a pasted
@@ -13,14 +14,18 @@ export function htmlToText(html: string, onLink?: (address: string) => void): st
   let line = '';
   let hidden = 0;
   let preformatted = 0;
+  let quoted = 0;
   const endLine = (): void => {
-    lines.push(line.trimEnd());
+    // As in Markdown, a line in a quote or a code block adopts no cause.
+    const mark = (quoted || preformatted) && LIKE_ADOPTION.test(line) ? '> ' : '';
+    lines.push(mark + line.trimEnd());
     line = '';
   };
   const atEdge = (tag: string, step: 1 | -1): void => {
+    if (BLOCKS.has(tag) && line) endLine();
     if (HIDDEN.has(tag)) hidden += step;
     if (tag === 'pre') preformatted += step;
-    if (BLOCKS.has(tag) && line) endLine();
+    if (tag === 'blockquote') quoted += step;
   };
   new Parser({
     onopentag(tag, attributes) {
