@@ -9,7 +9,9 @@ const PLAIN_TITLE = /^[ -~…]{1,200}$/;
 /** A name with nothing in it that a compiler numbers or that a rule would take for a wildcard. */
 const STEADY_NAME = /^[A-Za-z_][\w.:]{0,200}$/;
 const NUMBERED = /\.(?:func)?\d|lambda|::h[0-9a-f]{16}/;
-const BARE_EXIT = /^[^:\n]{0,80}exit(?:ed with)? (?:code|status) '?\d+'?\.?$|^g?make\S{0,8}: \*\*\* \[/i;
+/** Our own words for a step with no known cause, a bare exit code, or make's summary. */
+const ONLY_FAILED =
+  /^The test step failed|^[^:\n]{0,80}exit(?:ed with)? (?:code|status) '?\d+'?\.?$|^g?make\S{0,8}: \*\*\* \[/i;
 
 function scalar(name: string): string {
   return /^[A-Za-z_][\w.-]*$/.test(name) && !/^(?:true|false|null)$/i.test(name) ? name : `'${name}'`;
@@ -53,8 +55,8 @@ function titleOf({ signature }: IdentifiedFailure): string[] {
 }
 
 /** A step that only says that it failed looks the same whatever broke, so a rule for it would waive any break. */
-function showsNoCause({ source, evidence, message, unreadable }: IdentifiedFailure): boolean {
-  return unreadable !== null || (source === 'job' && (evidence === null || BARE_EXIT.test(message)));
+function showsNoCause({ source, message, unreadable }: IdentifiedFailure): boolean {
+  return unreadable !== null || (source === 'job' && ONLY_FAILED.test(message));
 }
 
 /** A whole rule file, with one rule that matches `failure` and whatever has its fingerprint. None if it shows no cause. */

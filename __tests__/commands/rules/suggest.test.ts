@@ -67,12 +67,13 @@ it('carries no part of a secret that the message holds', async () => {
   );
 });
 
-it.each([[{}], [{ 'job.log': 'building\n##[error]Process completed with exit code 1.\n' }]])(
-  'offers no rule for a step that shows no cause, which would waive any break: %j',
-  async (files) => {
-    const args = ['--outcome', 'failure', ...Object.keys(files).flatMap((name) => ['--logs', name])];
-    const dir = workspace(files);
-    expect((await dejafail(['rules', 'suggest', ...args], { cwd: dir })).stdout).toMatch(/^# .*no cause/);
-    expect((await triageDir(dir, args)).report.failures.map(({ suggestedRule }) => suggestedRule)).toEqual([undefined]);
-  },
-);
+it.each([
+  ['no log', {}, []],
+  ['a bare exit code', { 'job.log': '##[error]Process completed with exit code 1.\n' }, ['--logs', 'job.log']],
+  ['a log that is only a hint', { 'job.log': 'error: the index is stale\n' }, []],
+])('offers no rule for a failed step with %s, which would waive any break', async (_, files, flags) => {
+  const args = ['--outcome', 'failure', ...flags];
+  const dir = workspace(files);
+  expect((await dejafail(['rules', 'suggest', ...args], { cwd: dir })).stdout).toMatch(/^# .*no cause/);
+  expect((await triageDir(dir, args)).report.failures.map(({ suggestedRule }) => suggestedRule)).toEqual([undefined]);
+});
