@@ -27,6 +27,7 @@ const parser = new XMLParser({
 
 const NAMED_ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const CHILD_NAMES = ['stackTrace', 'system-out', 'system-err'];
+const ATTRIBUTE = /([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const CHILD = new RegExp(`<(?:${CHILD_NAMES.join('|')})`);
 const SECTION = /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)/g;
 const SECTION_OR_BRACKET = new RegExp(`${SECTION.source}|<(/?)(${CHILD_NAMES.join('|')})\\s{0,8}(/?)>|<`, 'g');
@@ -81,8 +82,17 @@ export function parseText(content: string): string {
   return clean(output + decodeEntities(text.slice(position)));
 }
 
-/** Parses what the splitter kept. Both arguments hold one character for each byte. */
-export function parseElement(attributes: string, content = ''): ParsedElement {
+/** The attributes of a start tag that the splitter has already found to be well formed. */
+export function parseAttributes(written: string): ParsedElement['attributes'] {
+  const attributes: Record<string, string> = Object.create(null);
+  for (const [, name = '', double, single] of decodeLenient(Buffer.from(written, 'latin1')).matchAll(ATTRIBUTE)) {
+    attributes[name] = clean(decodeEntities(double ?? single ?? ''));
+  }
+  return attributes;
+}
+
+/** Parses a failure that the splitter kept. Both arguments hold one character for each byte. */
+export function parseElement(attributes: string, content: string): ParsedElement {
   const plain = !CHILD.test(content);
   const xml = decodeLenient(Buffer.from(`<e${attributes}>${plain ? '' : repair(content)}</e>`, 'latin1'));
   const [element]: XmlNode[] = parser.parse(xml);

@@ -2,7 +2,7 @@ import { count } from '../../model/text.js';
 import type { Allowance } from './allowance.js';
 import { type CaseTiming, SuiteClock } from './clock.js';
 import { couldNotRun, wasInterrupted } from './dialects.js';
-import { parseElement } from './element.js';
+import { parseAttributes } from './element.js';
 import { HeldElements, MAX_HELD_ELEMENTS } from './held-elements.js';
 import { MAX_ELEMENT_BYTES, type SplitterEvents, type TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
@@ -80,6 +80,16 @@ export class ReportReader implements SplitterEvents {
     if (name === this.root) this.openRoots--;
     if (name === 'testcase') this.closeCase();
     else if (name === 'testsuite' || name === 'testsuites') this.closeSuite();
+  }
+
+  passed(attributes: string): void {
+    const { suite } = this;
+    const onlyCounted = this.isJUnit && !this.current && !suite.clock && !this.settings.repeatsAreRetries;
+    if (onlyCounted && !wasInterrupted(attributes, suite.attributes)) this.tally.count('passed');
+    else {
+      this.open('testcase', attributes);
+      this.close('testcase');
+    }
   }
 
   text(element: TextElement): void {
@@ -188,7 +198,7 @@ export class ReportReader implements SplitterEvents {
     this.settle(suite);
     const claimed = claimedBy(suite);
     if (claimed > suite.accountedFor) {
-      const name = parseElement(suite.attributes).attributes.name;
+      const name = parseAttributes(suite.attributes).name;
       this.doubts.add(
         `${name ? `suite "${name}"` : 'a suite'} counts ${count(claimed, 'failure or error', 'failures and errors')} ` +
           `but shows ${suite.accountedFor}. Look in the test runner's log for the rest.`,

@@ -1,4 +1,4 @@
-import { ATTRIBUTE, readStartTag, type StartTag } from './start-tag.js';
+import { readStartTag, SPACE, type StartTag } from './start-tag.js';
 
 /** The most that is kept of one tag, one failure or one test's output. */
 export const MAX_ELEMENT_BYTES = 32 * 2 ** 20;
@@ -15,6 +15,8 @@ export interface TextElement {
 export interface SplitterEvents {
   open(name: string, attributes: string): void;
   close(name: string): void;
+  /** A whole testcase that passed, instead of its `open`, `text` and `close`. */
+  passed(attributes: string): void;
   text(element: TextElement): void;
   /** The markup is broken in a way that could hide a failure. */
   damaged(problem: string): void;
@@ -26,11 +28,13 @@ const TEXT_ELEMENTS: ReadonlySet<string> = new Set([
 ]);
 const END_TAG = /<\/(?:[\w.-]{1,32}:)?([\w.-]{1,64})[ \t\r\n]{0,64}>/y;
 const TAG_THAT_MATTERS = /<(testcase|testsuite|failure|error)[ \t\r\n]/y;
-const OUTPUT = String.raw`<system-(?:out/>|err/>|(out|err)>(?:<!\[CDATA\[[^\]]*(?:\](?!\]>)[^\]]*)*\]\]>|[^<]*)</system-\2>)`;
+const OUTPUT = String.raw`<system-(?:out|err)(?:/>|>(?:<!\[CDATA\[[^\]]*(?:\](?!\]>)[^\]]*)*\]\]>|[^<]*)</system-(?:out|err)>)`;
+/** Any other status may say that the test failed or was skipped. */
+const HARMLESS_ATTRIBUTE =
+  ' (?:(?:name|classname|time|file|line|timestamp|assertions)="[^"]*"|status="run"|result="completed")';
 const PLAIN_CASE = new RegExp(
-  `^<testcase((?:${ATTRIBUTE})*) *(?:/>|>(?:[ \\t\\r\\n]*${OUTPUT})*[ \\t\\r\\n]*</testcase>)`,
+  `^<testcase((?:${HARMLESS_ATTRIBUTE})*) ?(?:/>|>(?:${SPACE}*${OUTPUT})*${SPACE}*</testcase>)`,
 );
-const MAY_HAVE_FAILED = /(?:status|result)\s*=\s*(?!"(?:run|completed|passed)")/;
 const PLAIN_CASE_BYTES = 2048;
 /** Enough to hold any end tag or the opening of any section. */
 const LOOKAHEAD = 256;
@@ -112,11 +116,10 @@ export class Splitter {
 
   /** Most of a report is short cases that hold nothing but output. One match gets past each. */
   private skipPlainCase(start: number): boolean {
+    // Tried on a slice, so that a case with megabytes of output is not searched twice.
     const match = PLAIN_CASE.exec(this.text.slice(start, start + PLAIN_CASE_BYTES));
-    // A status may say that it failed, and then its output is wanted.
-    if (!match || MAY_HAVE_FAILED.test(match[1] ?? '')) return false;
-    this.events.open('testcase', match[1] ?? '');
-    this.events.close('testcase');
+    if (!match) return false;
+    this.events.passed(match[1] ?? '');
     this.position = start + match[0].length;
     return true;
   }

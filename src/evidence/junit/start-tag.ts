@@ -9,10 +9,10 @@ export interface StartTag {
 }
 
 // `\s` would also match the byte 0xA0, which is part of many UTF-8 characters.
-const SPACE = '[ \\t\\r\\n]';
+export const SPACE = '[ \\t\\r\\n]';
 const ATTRIBUTE_NAME = `[^ \\t\\r\\n=<>"'/]+`;
 const TAG_NAME = '(?:[\\w.-]+:)?([A-Za-z_][\\w.-]*)';
-export const ATTRIBUTE = `${SPACE}+${ATTRIBUTE_NAME}${SPACE}*=${SPACE}*(?:"[^"]*"|'[^']*')`;
+const ATTRIBUTE = `${SPACE}+${ATTRIBUTE_NAME}${SPACE}*=${SPACE}*(?:"[^"]*"|'[^']*')`;
 
 const WELL_FORMED = new RegExp(`<${TAG_NAME}((?:${ATTRIBUTE}){0,256})${SPACE}*(/?)>`, 'y');
 const OPENING = new RegExp(`<${TAG_NAME}`, 'y');

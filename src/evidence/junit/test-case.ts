@@ -1,6 +1,6 @@
 import type { Location } from '../../model/frame.js';
 import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutSubtestCount } from './dialects.js';
-import { type ParsedElement, parseElement, parseText } from './element.js';
+import { type ParsedElement, parseAttributes, parseElement, parseText } from './element.js';
 import type { HeldElements } from './held-elements.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
@@ -58,7 +58,7 @@ function testName(owner: string | undefined, name: string | undefined): string |
   return name === owner || name.startsWith(`${owner}.`) || name.startsWith(`${owner} `) ? name : `${owner}.${name}`;
 }
 
-function declaredIn({ attributes: { file, line } }: ParsedElement): Location | null {
+function declaredIn({ file, line }: ParsedElement['attributes']): Location | null {
   return file ? { path: file.replaceAll('\\', '/'), line: Number(line) >= 1 ? Math.floor(Number(line)) : null } : null;
 }
 
@@ -70,9 +70,9 @@ function trimLines(text: string): string {
 
 /** `suiteAttributes` stand in for the class and the file where the case names none. */
 export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
-  const testcase = parseElement(raw.attributes);
-  const { name, classname, class: owner = classname, file, status, result, id } = testcase.attributes;
-  const suite = classname || owner ? null : parseElement(suiteAttributes).attributes;
+  const testcase = parseAttributes(raw.attributes);
+  const { name, classname, class: owner = classname, file, status, result, id } = testcase;
+  const suite = classname || owner ? null : parseAttributes(suiteAttributes);
   const group = classname?.trim() || owner?.trim() || suite?.name?.trim();
   const shared = {
     test: testName(group, unescapeNodeName(name, classname)?.trim() || id),
@@ -91,7 +91,7 @@ export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
       message: element.attributes.message?.trim() ?? '',
       trace: unwrapNodeFailure(trimLines(element.text)),
       output: element.output.trim() ? element.output : output,
-      declared: declaredIn(element) ?? declaredIn(testcase),
+      declared: declaredIn(element.attributes) ?? declaredIn(testcase),
     };
   });
 }
