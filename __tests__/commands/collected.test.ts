@@ -32,6 +32,21 @@ describe('within a run', () => {
     expect(ignoring).toMatchObject({ code: 0, warnings: [] });
   });
 
+  test('a job that was not run again still counts, as does a step that failed after a passing report', async () => {
+    const hub = await startFakeGitHub();
+    upload(hub, aReport({ failures: [knownFailure(1, { verdict: 'flaky', blocking: false })] }));
+    const steps = [{ conclusion: 'failure', started_at: '2026-03-01T10:05:00Z' }];
+    hub.addJob({ name: 'test', conclusion: 'failure', steps });
+    hub.addJob({ name: 'build', conclusion: 'failure' });
+    hub.addJob({ name: 'publish', conclusion: 'failure' });
+    hub.addJob({ name: 'publish', conclusion: null, attempt: 2 });
+    const { report } = await runAction(hub, { job: 'publish', attempt: 2, inputs: QUIET });
+    expect(report.incomplete.map(({ reason }) => reason)).toEqual([
+      'The job "test" failed in a step after its report.',
+      'The job "build" failed and left no report.',
+    ]);
+  });
+
   test('a damaged report blocks and the others are kept, as does a list of jobs that cannot be read', async () => {
     const hub = await startFakeGitHub({ permissions: { checks: 'write' } });
     upload(hub, aReport({ failures: [knownFailure(1, { verdict: 'flaky', blocking: false })] }));

@@ -65,6 +65,7 @@ test('a passing report never hides a failing one of the same job and attempt', (
 
 describe('the jobs of the run', () => {
   const ran = (name, result, attempt = 1) => ({ id: `id-${name}`, name, result, attempt, url: null });
+  const failedAt = (name, time) => ({ ...ran(name, 'failure'), lastFailedStepStart: `2026-03-01T${time}:00Z` });
   test.each([
     ['failed without a report', [job('a')], [ran('b', 'failure')], /"b" failed and left no report/],
     ['cancelled without a report', [job('a')], [ran('b', 'cancelled')], /"b" was cancelled/],
@@ -77,8 +78,12 @@ describe('the jobs of the run', () => {
     ['renamed, with a report that blocks', [job('x', [broken])], [ran('a', 'failure')], /^$/],
     ['skipped', [], [ran('a', 'skipped')], /^$/],
     ['our own check', [job('a')], [ran('Dejafail / CI', 'failure')], /^$/],
+    ['our own check, as the user named it', [job('a')], [ran('Triage', 'failure')], /^$/],
+    ['a job of the same name as our check', [job('a')], [failedAt('Triage', '09:00')], /left no report/],
+    ['failed in a step before its report', [job('a', [flaky])], [failedAt('a', '09:59')], /^$/],
+    ['failed in a step after its report', [job('a', [flaky])], [failedAt('a', '10:01')], /after its report/],
   ])('%s', (_, reports, jobs, gap) => {
-    expect(auditJobs(mergeReports(reports), jobs).gaps.join()).toMatch(gap);
+    expect(auditJobs(mergeReports(reports), jobs, 'Triage').gaps.join()).toMatch(gap);
   });
 });
 

@@ -27,6 +27,8 @@ export interface CollectedSettings {
   redact?: readonly string[];
   /** Globs for the names of jobs that may fail without leaving a report. */
   ignoreJobs?: readonly string[];
+  /** As the user named our check. */
+  checkName?: string;
 }
 
 const MAX_REPORTS = 600;
@@ -66,7 +68,8 @@ async function download(host: Host, run: Run, maxBytes: number): Promise<Downloa
   return downloaded;
 }
 
-async function audit(merged: Report, host: Host, run: Run, ignoreJobs: readonly string[]): Promise<JobAudit> {
+async function audit(merged: Report, host: Host, run: Run, settings: CollectedSettings): Promise<JobAudit> {
+  const { ignoreJobs = [], checkName } = settings;
   // A job's name is no path, so `*` must also cross the slash in `lint / docs`.
   const flat = (name: string): string => name.replaceAll('/', '\u2215');
   const matches = matchGlobs(ignoreJobs.map(flat));
@@ -79,6 +82,7 @@ async function audit(merged: Report, host: Host, run: Run, ignoreJobs: readonly 
     return auditJobs(
       merged,
       jobs.filter(({ id, name, result }) => !ignored(name) && !(result === 'running' && isThisJob(id, name))),
+      checkName,
     );
   } catch (error) {
     return { gaps: [`A job may have failed without leaving a report. ${messageOf(error)}`], warnings: [] };
@@ -119,7 +123,7 @@ export async function collectedReport(
   const fitted = reports.map((report) => fitReport(report, redact));
   const vetted = ruleSet ? await vetReports(fitted, { run, ruleSet, issues: settings.issues }) : fitted;
   const merged = applyFailOn(mergeReports(vetted), settings.failOn);
-  const missing = await audit(merged, host, run, settings.ignoreJobs ?? []);
+  const missing = await audit(merged, host, run, settings);
   warnings.push(...missing.warnings, ...merged.warnings);
 
   const unread = gaps.length > 0 && reports.length === 0;

@@ -39,6 +39,8 @@ export interface Job {
   attempt: number;
   result: 'success' | 'failure' | 'cancelled' | 'skipped' | 'running';
   url: string | null;
+  /** When the last of its failed steps began, where the service tells. ISO 8601. */
+  lastFailedStepStart?: string;
 }
 
 /** The jobs of a run. Every method throws a ServiceError when the service fails. */

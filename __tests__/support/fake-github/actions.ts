@@ -41,11 +41,13 @@ function listArtifacts(request) {
 function listJobs(request) {
   const { hub, params } = request;
   const ofRun = hub.jobs.filter((job) => job.runId === params.run_id);
-  const isLatest = (job) => !ofRun.some((other) => other.name === job.name && other.attempt > job.attempt);
+  // As GitHub has been seen to do, this leaves out the jobs that a partial re-run did not run again.
+  const isLatest = (job) => !ofRun.some((other) => other.attempt > job.attempt);
   const jobs = ofRun.filter((job) => params.filter === 'all' || isLatest(job));
-  const jobJson = ({ id, name, attempt, conclusion }) => ({
+  const jobJson = ({ id, name, attempt, conclusion, steps }) => ({
     id,
     name,
+    steps,
     run_attempt: attempt,
     status: conclusion ? 'completed' : 'in_progress',
     conclusion,

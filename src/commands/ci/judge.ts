@@ -98,6 +98,7 @@ export async function judgeRun(step: Step): Promise<Report> {
     failOn: inputs.failOn,
     redact: inputs.redact,
     ignoreJobs: inputs.ignoreJobs,
+    checkName: inputs.checkName,
     issues: inputs.issues === 'none' ? undefined : trackedIssues(step),
   });
 }

@@ -12,28 +12,34 @@ function resultOf(status: string, conclusion: string | null): Job['result'] {
   return conclusion === 'skipped' || conclusion === 'cancelled' ? conclusion : 'failure';
 }
 
+/** After a partial re-run, GitHub's own filter `latest` has been seen to leave out the jobs that did not run again. */
+async function listLatestJobs(api: GitHubApi, runId: string): Promise<Job[]> {
+  const all = await api.all({
+    what: `list the jobs of run ${runId}`,
+    permission,
+    first: ({ rest }) =>
+      rest.actions.listJobsForWorkflowRun({ ...api.repo, run_id: Number(runId), filter: 'all', per_page: PER_PAGE }),
+    items: ({ jobs }) =>
+      jobs.map(
+        (job): Job => ({
+          id: String(job.id),
+          name: job.name,
+          attempt: job.run_attempt ?? 1,
+          result: resultOf(job.status, job.conclusion),
+          url: job.html_url,
+          lastFailedStepStart:
+            job.steps?.findLast(({ conclusion }) => conclusion === 'failure')?.started_at ?? undefined,
+        }),
+      ),
+  });
+  const latest = new Map<string, number>();
+  for (const { name, attempt } of all) latest.set(name, Math.max(attempt, latest.get(name) ?? 0));
+  return all.filter(({ name, attempt }) => attempt === latest.get(name));
+}
+
 export function jobsOn(api: GitHubApi): JobDirectory {
   return {
-    list: (runId) =>
-      api.all({
-        what: `list the jobs of run ${runId}`,
-        permission,
-        first: ({ rest }) =>
-          rest.actions.listJobsForWorkflowRun({
-            ...api.repo,
-            run_id: Number(runId),
-            filter: 'latest',
-            per_page: PER_PAGE,
-          }),
-        items: ({ jobs }) =>
-          jobs.map((job) => ({
-            id: String(job.id),
-            name: job.name,
-            attempt: job.run_attempt ?? 1,
-            result: resultOf(job.status, job.conclusion),
-            url: job.html_url,
-          })),
-      }),
+    list: (runId) => listLatestJobs(api, runId),
 
     saveLog: (_runId, job, file) =>
       saveRedirected(
