@@ -52,6 +52,21 @@ test('a broken artifact service leaves time for the check', async () => {
   expect(warnings).toEqual([expect.stringContaining('Could not upload the artifact dejafail-report-')]);
 });
 
+test('an artifact service that is down gets two tries, and one for each later upload', async () => {
+  const { hub, dir } = await flakyJob();
+  hub.fault({ on: 'CreateArtifact', kind: 'server-error', times: Infinity });
+  const { code, warnings } = await runAction(hub, { dir, inputs: { tally: 'off' } });
+  expect([code, hub.checkRuns.length, hub.transfers.length]).toEqual([0, 1, 3]);
+  expect(warnings).toEqual([expect.stringMatching(/Could not upload the artifact dejafail-report-.*502/)]);
+});
+
+test('`mode: collect` waits for the artifact service, since nothing is published without its report', async () => {
+  const { hub, dir } = await flakyJob();
+  hub.fault({ on: 'CreateArtifact', kind: 'server-error', times: 2 });
+  const { warnings } = await runAction(hub, { dir, pullRequest: 20, inputs: { mode: 'collect' } });
+  expect([warnings, hub.artifacts.length]).toEqual([[], 1]);
+});
+
 test.each([
   ['a push', {}],
   ['a pull request', { pullRequest: 201 }],

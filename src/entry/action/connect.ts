@@ -68,13 +68,14 @@ export async function connect(
   }
   settings.checkOwner = `${run.id} ${run.job}`;
 
+  const essential = inputs.mode !== 'triage' || inputs.artifacts.length > 0;
   const host = createActionsHost({
     env,
     payload,
     run,
     secrets,
     output,
-    artifacts: createJobArtifacts({ run, thread, rest: artifactsOn(api), deadline }),
+    artifacts: createJobArtifacts({ run, thread, rest: artifactsOn(api), deadline, essential }),
     jobs: jobsOn(api),
     fetchRun: (runId) => fetchWorkflowRun(api, runId),
   });

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import type { OPERATIONS } from './artifact-operations.js';
 
@@ -20,11 +20,16 @@ export type ArtifactReply = { result: unknown } | { error: string };
 export interface ArtifactThread {
   /** Begins loading. */
   start(): void;
+  /** Emits `retry`, with the error's text, each time the library is about to try a request again. */
+  events: EventEmitter<{ retry: [string] }>;
   run<Name extends keyof Operations>(
     operation: Name,
     ...args: Parameters<Operations[Name]>
   ): Promise<Awaited<ReturnType<Operations[Name]>>>;
 }
+
+/** The library's retries cannot be configured, and this line is its only sign of one. */
+const RETRY_LINE = /^Attempt \d+ of \d+ failed with error: (.*)\. Retrying/gm;
 
 /** Why @actions/artifact cannot work here, or null if it can. */
 export function whyNoArtifactService(env: NodeJS.ProcessEnv): string | null {
@@ -37,12 +42,15 @@ export function whyNoArtifactService(env: NodeJS.ProcessEnv): string | null {
 
 /** `script` is the built entry/artifact-worker.ts. The thread never ends by itself: the process must exit. */
 export function createArtifactThread(script: URL, env: NodeJS.ProcessEnv): ArtifactThread {
+  const events: ArtifactThread['events'] = new EventEmitter();
   let thread: { worker: Worker; died: Promise<ArtifactReply> } | undefined;
 
   function start(): NonNullable<typeof thread> {
     if (thread) return thread;
     const worker = new Worker(script, { env, stdout: true, stderr: true });
-    worker.stdout.resume();
+    worker.stdout.on('data', (chunk) => {
+      for (const [, error = ''] of String(chunk).matchAll(RETRY_LINE)) events.emit('retry', error);
+    });
     worker.stderr.resume();
     const died = new Promise<ArtifactReply>((resolve) => {
       worker.on('error', ({ message }) => resolve({ error: message }));
@@ -57,6 +65,7 @@ export function createArtifactThread(script: URL, env: NodeJS.ProcessEnv): Artif
 
   return {
     start,
+    events,
     async run(operation, ...args) {
       const { worker, died } = start();
       const { port1: answers, port2: reply } = new MessageChannel();

@@ -6,8 +6,10 @@ import { firstLine } from '../../model/text.js';
 import { createDeadline, type Deadline } from '../deadline.js';
 import type { ArtifactThread } from './artifact-thread.js';
 
-/** How much of the deadline one call of the artifact service may take. */
+/** How much of the deadline the artifact service may take: in each call if it is essential, and otherwise in all. */
 const SHARE_OF_DEADLINE = 0.25;
+/** The library waits 8 s before its second try, and 90 s in all. */
+const OUTAGE_AFTER = 2;
 
 export interface JobArtifactSources {
   run: Run;
@@ -16,6 +18,8 @@ export interface JobArtifactSources {
   /** Every run's artifacts, which need `actions: read`. */
   rest: ArtifactStore;
   deadline: Deadline;
+  /** The step's result depends on the artifact service, so its every retry is waited for. */
+  essential: boolean;
 }
 
 async function explained<Result>(what: string, work: Promise<Result>): Promise<Result> {
@@ -28,13 +32,37 @@ async function explained<Result>(what: string, work: Promise<Result>): Promise<R
   }
 }
 
-export function createJobArtifacts({ run, thread, rest, deadline }: JobArtifactSources): ArtifactStore {
+export function createJobArtifacts({ run, thread, rest, deadline, essential }: JobArtifactSources): ArtifactStore {
   const fork = run.fork === true;
   const trusted = !fork && run.event !== 'pull-request' && run.branch !== null && run.branch === run.defaultBranch;
+  const share = (): Deadline => createDeadline(deadline.total * SHARE_OF_DEADLINE);
+  const sharedByAll = share();
+  let failuresInARow = 0;
+
+  async function unlessDown<Result>({ events }: ArtifactThread, work: Promise<Result>): Promise<Result> {
+    let onRetry = (_error: string): void => {};
+    const down = new Promise<never>((_, reject) => {
+      onRetry = (error) => {
+        // A rate limit is no outage.
+        if (!error.includes('(429)') && ++failuresInARow >= OUTAGE_AFTER) reject(new Error(error));
+      };
+    });
+    events.on('retry', onRetry);
+    try {
+      const result = await Promise.race([work, down]);
+      failuresInARow = 0;
+      return result;
+    } finally {
+      events.off('retry', onRetry);
+    }
+  }
+
   // The library retries for minutes, and a broken artifact service must leave time for the check and the comments.
-  const limited = <Result>(what: string, work: () => Promise<Result>): Promise<Result> =>
+  const limited = <Result>(what: string, on: ArtifactThread, work: () => Promise<Result>): Promise<Result> =>
     deadline.within(what, () =>
-      createDeadline(deadline.total * SHARE_OF_DEADLINE).within(what, () => explained(what, work())),
+      essential
+        ? share().within(what, () => explained(what, work()))
+        : sharedByAll.within(what, () => explained(what, unlessDown(on, work()))),
     );
 
   return {
@@ -43,13 +71,13 @@ export function createJobArtifacts({ run, thread, rest, deadline }: JobArtifactS
     async upload(name, folder, { retentionDays } = {}) {
       const what = `upload the artifact ${name}`;
       if (typeof thread === 'string') throw new ServiceError(`Could not ${what}: ${thread}.`, 'rejected');
-      await limited(what, () => thread.run('upload', name, folder, retentionDays));
+      await limited(what, thread, () => thread.run('upload', name, folder, retentionDays));
     },
 
     async list(runId = run.id) {
       if (runId !== run.id || typeof thread === 'string') return rest.list(runId);
       const what = "list this run's artifacts";
-      const listed = await limited(what, () => thread.run('list'));
+      const listed = await limited(what, thread, () => thread.run('list'));
       return listed.map(({ id, name, size, createdAt }): Artifact => {
         const time = createdAt?.toISOString() ?? null;
         return { id: String(id), name, size, runId, createdAt: time, branch: run.branch, trusted, fork };
