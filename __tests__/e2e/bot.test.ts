@@ -29,7 +29,7 @@ test('a cause is filed, labelled flaky, and then lets a pull request pass and sa
   const green = await runAction(hub, { dir, runId: 9003, pullRequest: 20 });
   expect(green.code).toBe(0);
   expect(green.summary).toMatch(/Nothing blocks.*<summary>.*flaky.*<\/summary>/s);
-  expect([hub.commentsOn(20), talliesOn(hub, 1)]).toEqual([[], [2]]);
+  expect([hub.commentsOn(20), talliesOn(hub, 1)]).toEqual([[], [3]]);
 });
 
 test('an issue filed through the "File this" link is matched by the next run', async () => {
@@ -84,6 +84,17 @@ test('a usual run, with 200 issues and three known causes, makes at most 25 requ
   console.info(`a usual run: ${counts.join(', ')} requests`);
   expect([1, 100, 200].map((issue) => talliesOn(hub, issue))).toEqual([[4], [4], [4]]);
   expect(Math.max(...counts)).toBeLessThanOrEqual(25);
+});
+
+test('a pull request on which one of three known causes returns makes at most 25 requests', async () => {
+  const hub = await hubWithIssues(200);
+  const dir = failedJob([0, 99, 199].map(word), FLAKY_RULE);
+  await runAction(hub, { dir });
+  hub.requests.length = 0;
+  await runAction(hub, { dir, runId: 9002, pullRequest: 9000, inputs: { 'quiet-spell': '1ms' } });
+  console.info(`a return on a pull request: ${hub.requests.length} requests`);
+  expect(bodiesOn(hub, 1, 'notice')).toHaveLength(1);
+  expect(hub.requests.length).toBeLessThanOrEqual(25);
 });
 
 test('1,000 failures, 200 of them known, make at most 60 requests', async () => {

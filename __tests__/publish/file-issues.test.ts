@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { adoptedIn } from '../../src/link/adoption.js';
 import { startFakeGitHub } from '../support/fake-github/index.js';
-import { fingerprint, publish } from '../support/publishing.js';
+import { fingerprint, publish, talliesOn } from '../support/publishing.js';
 import { aReportedFailure } from '../support/report.js';
 
 const causes = (amount) =>
@@ -19,7 +19,14 @@ test('three new causes are filed with their fingerprints, and a repeated step fi
   expect(hub.issues.map(({ body, labels }) => [...adoptedIn(body), ...labels])).toEqual(
     [0, 1, 2].map((at) => [fingerprint(at), 'ci']),
   );
+  expect([1, 2, 3].map((issue) => talliesOn(hub, issue))).toEqual([[1], [1], [1]]);
   expect(summary.match(/Filed as|File this/g)).toEqual([...Array(3).fill('Filed as'), 'File this', 'File this']);
+});
+
+test('the run that files an issue is the first in its tally', async () => {
+  const hub = await startFakeGitHub();
+  await publish(hub, causes(1), filing());
+  expect(talliesOn(hub, 1)).toEqual([1]);
 });
 
 test.each([

@@ -24,7 +24,8 @@ async function postOnce(
 ): Promise<void> {
   const concerns = (other: Notice | null): boolean => other?.about === notice.about && other.since === notice.since;
   const shared = { kind: 'notice', parse: parseNotice, concerns, next: () => notice, render: () => text } as const;
-  await settleComment(thread, shared, session, listed);
+  // Any run may see a regression, but only one sighting announces a return.
+  await settleComment(thread, { ...shared, soleWriter: notice.about === 'return' }, session, listed);
 }
 
 export interface Regression {

@@ -1,5 +1,5 @@
 import type { Host } from '../model/host.js';
-import type { Report, Run } from '../model/report.js';
+import type { Report, ReportedFailure, Run } from '../model/report.js';
 import type { Annotation, Tracker } from '../model/tracker.js';
 import { createRedactor } from '../redact/redactor.js';
 import { toAnnotations } from '../render/annotations.js';
@@ -56,6 +56,15 @@ async function createCheck(publication: Publication, { code }: Tracker, settings
   return annotated;
 }
 
+/** The sighting for which an issue was filed is the first in its tally. */
+function withFiledIssues(report: Report, { filed }: SummaryLinks): Report {
+  const failures = report.failures.map((failure): ReportedFailure => {
+    const issue = !failure.issue && filed?.get(failure.fingerprint);
+    return issue ? { ...failure, issue, basis: 'fingerprint' } : failure;
+  });
+  return { ...report, failures };
+}
+
 /** The code for comments needs `zod`, which a run with nothing to comment on never loads. */
 async function postComments({ report, run, links }: Publication, tracker: Tracker, session: Session): Promise<void> {
   const { pullRequest, commit } = run;
@@ -67,9 +76,10 @@ async function postComments({ report, run, links }: Publication, tracker: Tracke
     await commentOnPullRequest({ report, run, pullRequest, commit, checkName, links }, tracker.code, session);
   };
   const onIssues = async (): Promise<void> => {
-    if (!report.failures.some(({ issue }) => issue)) return;
+    const linked = withFiledIssues(report, links);
+    if (!linked.failures.some(({ issue }) => issue)) return;
     const { reportRecurrences } = await import('./recurrences.js');
-    await reportRecurrences({ ...report, run }, tracker, session);
+    await reportRecurrences({ ...linked, run }, tracker, session);
   };
   await Promise.all([
     session.attempt('comment on the pull request', onPullRequest),

@@ -9,6 +9,8 @@ import type { Session } from './session.js';
 
 export interface SharedComment<State> {
   kind: MarkerKind;
+  /** No other run posts this comment, so a write that was answered is not read back. */
+  soleWriter?: boolean;
   /** Null for damaged data, which is written over. */
   parse(data: unknown): State | null;
   /** Tells this comment from others of its kind on the thread. */
@@ -46,6 +48,7 @@ class Settler<State> {
   /** The last read showed our part in place. */
   confirmed = false;
   private soleId: number | null = null;
+  private created: Comment | null = null;
   private failedWrites = 0;
   /** Each run removes the duplicate that it made; the others step in if that is still there a round later. */
   private readonly removable = new Set<number>();
@@ -61,6 +64,8 @@ class Settler<State> {
     const start = performance.now();
     const copies = this.copiesIn(listed ?? (await this.read()));
     const [oldest, ...duplicates] = copies;
+    // The listing lags, or somebody deleted the comment. Posting it again would be noise either way.
+    if (!oldest && this.created) return true;
     this.soleId = oldest && duplicates.length === 0 ? oldest.comment.id : null;
     const stored = copies.flatMap(({ state }) => state ?? []);
     const state = await this.shared.next(stored, oldest !== undefined);
@@ -76,7 +81,7 @@ class Settler<State> {
     this.result = { state, id: oldest?.comment.id ?? null, wrote: this.result?.wrote || !this.confirmed };
     if (!this.confirmed && !(await this.write(this.result))) return false;
     const tidy = await this.removeDuplicates(duplicates);
-    return this.confirmed && tidy;
+    return (this.confirmed || this.shared.soleWriter === true) && tidy;
   }
 
   private async read(): Promise<Comment[]> {
@@ -84,8 +89,14 @@ class Settler<State> {
     return sole ? [sole] : this.thread.list();
   }
 
+  /** A tracker may not know whom its token posts as, but a comment that we have just made shows it. */
+  private isOurs({ ours, id, author }: Comment): boolean {
+    return ours || id === this.created?.id || (author !== null && author === this.created?.author);
+  }
+
   private copiesIn(comments: Comment[]): (MarkedComment & { state: State | null })[] {
-    const marked = findMarked(comments, this.shared.kind);
+    const attributed = comments.map((comment) => ({ ...comment, ours: this.isOurs(comment) }));
+    const marked = findMarked(attributed, this.shared.kind);
     if (marked.some(({ version }) => version > MARKER_VERSION)) {
       throw new Error('a newer release of Dejafail wrote the comment. Upgrade this workflow to update it.');
     }
@@ -100,7 +111,8 @@ class Settler<State> {
     try {
       if (result.id !== null) await this.thread.edit(result.id, body);
       else {
-        result.id = (await this.thread.create(body)).id;
+        this.created = await this.thread.create(body);
+        result.id = this.created.id;
         this.removable.add(result.id);
       }
       return true;

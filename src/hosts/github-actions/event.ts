@@ -24,6 +24,7 @@ export interface WorkflowRun {
 
 /** What we read of the event that started the run. */
 export interface EventPayload {
+  number?: number;
   repository?: Repository;
   pull_request?: {
     number?: number;

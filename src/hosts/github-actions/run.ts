@@ -32,7 +32,7 @@ function subjectOf(env: NodeJS.ProcessEnv, payload: EventPayload): Subject {
     const { number, head, base } = payload.pull_request ?? {};
     const branch = head?.ref ?? (env.GITHUB_HEAD_REF || null);
     const commit = head?.sha ?? env.GITHUB_SHA ?? null;
-    return { commit, branch, event, pullRequest: number, fork: isFork(head?.repo, base?.repo) };
+    return { commit, branch, event, pullRequest: number ?? payload.number, fork: isFork(head?.repo, base?.repo) };
   }
   const branch = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? '')?.[1] ?? null;
   return { commit: payload.merge_group?.head_sha ?? env.GITHUB_SHA ?? null, branch, event, fork: false };

@@ -104,5 +104,7 @@ export function createApi(settings: GitHubSettings): GitHubApi {
   }
 
   const serverUrl = (settings.serverUrl ?? 'https://github.com').replace(/\/$/, '');
-  return { settings, repo: parseRepository(settings.repository), serverUrl, call, page, all };
+  // Without a token no request is made, and the step's own work needs no repository.
+  const repo = settings.token ? parseRepository(settings.repository) : { owner: '', repo: '' };
+  return { settings, repo, serverUrl, call, page, all };
 }

@@ -63,7 +63,8 @@ export async function ensureCheckRun(api: GitHubApi, check: Check): Promise<void
     });
     const [newest] = runs.sort((a, b) => b.id - a.id);
     if (!newest) return null;
-    const delivered = newest.output.annotations_count;
+    // Where a server does not count them, missing some is better than repeating them.
+    const delivered = newest.output?.annotations_count ?? MAX_ANNOTATIONS;
     return delivered === 0 || newest.external_id === externalId ? { id: newest.id, delivered } : null;
   }
 
@@ -93,7 +94,8 @@ export async function ensureCheckRun(api: GitHubApi, check: Check): Promise<void
   }
 
   for (let attempt = 1; ; attempt++) {
-    let progress = await findOurs();
+    // Until we have written, not knowing costs at worst a second check run, which hides the first.
+    let progress = await (attempt === 1 ? findOurs().catch(() => null) : findOurs());
     try {
       do progress = await sendNext(progress);
       while (progress.delivered < annotations.length);

@@ -21,6 +21,11 @@ export function isKind(error: unknown, kind: ServiceError['kind']): error is Ser
   return error instanceof ServiceError && error.kind === kind;
 }
 
+/** GitHub gave no answer to the question, and may give one later. */
+export function mayPass(error: unknown): boolean {
+  return isKind(error, 'unavailable') || isKind(error, 'rate-limit');
+}
+
 /** Gives null in place of a "not found". */
 export async function unlessMissing<Result>(request: Promise<Result>): Promise<Result | null> {
   try {

@@ -32,21 +32,23 @@ function stateOf({ state, state_reason: reason }: IssueData): Issue['state'] {
   return reason === 'duplicate' ? 'duplicate' : 'completed';
 }
 
+/** Servers that imitate GitHub leave out fields, which must not cost the whole listing. */
 export async function toIssue(api: GitHubApi, data: IssueData, isOurs: Authorship): Promise<Issue> {
-  const address = addressOf(api, { url: data.html_url, number: data.number });
+  const url = data.html_url ?? `${api.serverUrl}/${api.settings.repository}/issues/${data.number}`;
+  const address = addressOf(api, { url, number: data.number });
   return {
     number: data.number,
-    url: data.html_url,
+    url,
     label: `${isHome(api, address) ? '' : `${address.owner}/${address.repo}`}#${data.number}`,
-    title: data.title,
+    title: data.title ?? '',
     body: data.body ?? '',
     author: data.user?.login ?? null,
     ours: await isOurs(data),
     state: stateOf(data),
-    labels: data.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
-    locked: data.locked,
-    commentCount: data.comments,
-    updatedAt: data.updated_at,
-    closedAt: data.closed_at,
+    labels: (data.labels ?? []).map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
+    locked: data.locked ?? false,
+    commentCount: data.comments ?? 0,
+    updatedAt: data.updated_at ?? '',
+    closedAt: data.closed_at ?? null,
   };
 }

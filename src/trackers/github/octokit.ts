@@ -15,6 +15,8 @@ const UNSPACED_WRITES = 30;
 const WRITE_SPACING_MS = 1000;
 const MAX_RATE_LIMIT_WAITS = 3;
 const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(?:GET_ISSUER|VERIFY)/;
+/** A shorter one is a placeholder, and masking it would mangle the JSON around it. */
+const MIN_MASKED_TOKEN = 20;
 const THROTTLE_ID = 'dejafail';
 
 /** The part of fetch's Response that Octokit reads. */
@@ -69,7 +71,7 @@ export function createOctokit(
     if (request.method !== 'GET' && ++writes === UNSPACED_WRITES) {
       write.key(THROTTLE_ID).updateSettings({ maxConcurrent: 1, minTime: WRITE_SPACING_MS });
     }
-    const body = request.body?.replaceAll(token, '***');
+    const body = token.length < MIN_MASKED_TOKEN ? request.body : request.body?.replaceAll(token, '***');
     try {
       return await exchange(url, { ...request, body, silenceMs, proxyFor });
     } catch (error) {
