@@ -119,6 +119,29 @@ Thread 2 (Thread 0x2 (LWP 2) "io"):\n#0  pop () at a.c:1\nThread 1 (Thread 0x1 (
 });
 
 describe('the message', () => {
+  it("takes no helper's argument for an assertion", () => {
+    const text = `Program terminated with signal SIGABRT, Aborted.
+#0  0x1 in abort () from /lib/libc.so.6
+#1  0x2 in assert_query_ok (expr=0x7ffd "password = 'hunter2'") at check.c:7`;
+    expect(described(text).message).toBe('Aborted');
+  });
+
+  it.each(['start', 'futex_queue', 'libc_shim'])("knows %s for the project's own function", (name) => {
+    const text = `Program terminated with signal SIGSEGV, Segmentation fault.
+#0  0x1 in ${name} (p=0x0) at a.c:7
+7\t  return *p;
+#1  0x2 in main () at a.c:9`;
+    expect(described(text).message).toBe('Segmentation fault at: return *p;');
+  });
+
+  it.each(['größe=0x7ffd "hunter2 (a=1)"', '<error reading variable: Cannot access memory at address 0x7ffd>'])(
+    'keeps a frame whose arguments are %s',
+    (values) => {
+      const { frames } = described(`#0  0x1 in scale (${values}) at a.c:7\n#1  0x2 in main () at a.c:9`);
+      expect(frames[0]).toEqual({ function: 'scale', file: 'a.c', line: 7 });
+    },
+  );
+
   it('quotes the failed assertion', () => {
     expect(described(ABORT)).toMatchObject({ type: 'SIGABRT', message: "Assertion `used <= ring->size' failed." });
   });

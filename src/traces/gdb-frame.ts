@@ -12,7 +12,7 @@ export const SIGNAL_HANDLER = '<signal handler called>';
 
 const START = /^\s{0,16}#(\d{1,9})\s{1,16}(?:0x[0-9a-f]{1,16} in\s{1,4})?(?=\S)/i;
 // A C++ name has parentheses of its own: `std::function<void ()>::operator()(int) const (this=0x1) at a.h:3`.
-const ARGUMENTS = / \((?: ?[\w#@$.:~]{1,200}=|\.\.\.\)|\)(?= at | from |$)|$)/;
+const ARGUMENTS = / \((?: ?[\w#@$.:~\u0080-\uffff]{1,200}=|<error |\.\.\.\)|\)(?= at | from |$)|$)/;
 const CLONE_SUFFIX = / \[clone [^\]]{1,80}\]|\[abi:\w{1,40}\]|\.(?:isra|constprop|part|cold|lto_priv)\b(?:\.\d+)?/g;
 const MAX_NAME_LENGTH = 4096;
 

@@ -6,8 +6,16 @@ const SYSTEM_MODULE =
   /^(?:lib(?:c|m|rt|dl|pthread|stdc\+\+|c\+\+|c\+\+abi|gcc_s|gomp|[atl]san|ubsan)[.-]|ld-|linux-vdso|libc$)/;
 const SYSTEM_SOURCE =
   /^(?:\.\.?\/)+(?:sysdeps|nptl|csu|stdlib|assert|signal|posix|malloc|libio|misc|io|elf|debug|stdio-common)\/|^\/usr\/include\/|libstdc\+\+-v3\/|^\/rustc\/|\/glibc-/;
-const SYSTEM_FUNCTION =
-  /^(?:_{0,3}(?:GI_+)?(?:pthread_|libc_|futex_|lll_|nptl_|cxa_|gthread_|gnu_cxx::|cxxabiv1::|assert_(?:fail|perror)|(?:new_)?sem_(?:timed)?wait)|std::|_Unwind_)|^_{0,3}(?:GI_+)?(?:raise|abort|start|start_thread|clone3?|syscall|(?:clock_nano|nano|u)?sleep|pause|p?poll|p?select|epoll_p?wait|wait(?:4|pid|id)|kernel_vsyscall)$/;
+const SYSTEM_FUNCTION = new RegExp(
+  [
+    '^(?:std::|_Unwind_)',
+    // Without their underscores, these are names that a project may use.
+    '^_{1,3}(?:GI_+)?(?:libc_|futex_|nptl_|cxa_|gthread_|gnu_cxx::|cxxabiv1::|start$)',
+    '^_{0,3}(?:GI_+)?(?:pthread_|lll_|assert_(?:fail|perror)|(?:new_)?sem_(?:timed)?wait|futex_(?:abstimed_)?wait)',
+    '^_{0,3}(?:GI_+)?(?:raise|abort|start_thread|clone3?|syscall|kernel_vsyscall)$',
+    '^_{0,3}(?:GI_+)?(?:(?:clock_nano|nano|u)?sleep|pause|p?poll|p?select|epoll_p?wait|wait(?:4|pid|id))$',
+  ].join('|'),
+);
 const ABORTING = /^_{0,2}(?:GI_+)?(?:abort|assert_fail)$/;
 const LOCKING = /lll_lock_wait|pthread_(?:mutex_(?:timed|clock)?lock|rwlock_\w{0,8}lock|spin_lock)|Mutex::lock/;
 const JOINING = /pthread_(?:clock|timed)?join|std::thread::join|^_{0,2}(?:GI_+)?wait(?:4|pid|id)$/;

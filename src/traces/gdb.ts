@@ -34,6 +34,8 @@ const SIGNAL =
   /(?:Program terminated with|(?:Program|Thread [\d.]{1,12}(?: "[^"\n]{0,64}")?) received) signal (SIG\w+|\d+)/g;
 const ASSERTION =
   /(?:^|, )(?:assertion|expr|expression|cond|condition)=(?:\w+@entry=)?0x[0-9a-f]+ (?:<[^>]{1,200}> )?"((?:[^"\\]|\\.){1,400})"/;
+/** Only a function that a macro calls is told the place as well; any other may be given a value as its `expr`. */
+const PLACE_ARGUMENT = /(?:^|, )_{0,2}(?:file|line)\w{0,12}=/;
 const BINARY_CLUES = [
   /^ {0,8}Symbols from "([^"\n]{1,4096})"/m,
   /^\d+ {1,8}AT_EXECFN [^"\n]{1,200}"([^"\n]{1,4096})"/m,
@@ -108,7 +110,8 @@ function readSignal(text: string): string | null {
 
 function readAssertion({ records }: Stack): string | null {
   for (const { frame, privateArguments } of records) {
-    const expression = /assert/i.test(frame.function ?? '') && ASSERTION.exec(privateArguments)?.[1];
+    if (!/assert/i.test(frame.function ?? '') || !PLACE_ARGUMENT.test(privateArguments)) continue;
+    const expression = ASSERTION.exec(privateArguments)?.[1];
     if (expression) return expression.replace(/\\(["\\])/g, '$1');
   }
   return null;
