@@ -23,7 +23,7 @@ export class OutputLog {
   follow(source: Readable, live: Writable): void {
     source.pipe(live, { end: false });
     // A reader that went away, as `head` does, must not stall the command.
-    source.on('pause', () => (live.destroyed || live.errored) && source.resume());
+    live.on('unpipe', (left: Readable) => left === source && source.resume());
     source.on('data', (chunk: Buffer) => {
       const text = Buffer.concat([this.held.get(source) ?? Buffer.alloc(0), chunk]);
       const lineEnd = text.lastIndexOf(0x0a) + 1;
