@@ -34,6 +34,20 @@ it('reads cores and tarballs in every compression', async () => {
   expect(report.failures.map(({ frames }) => frames[0]?.function)).toEqual(Array(4).fill('ring_pop'));
 });
 
+it('finds a packed core whatever its name, and takes no other packed file for one', async () => {
+  const dir = workspace({ 'words.md': 'no core' });
+  const { core } = dumpCore({ dir, name: 'app', source: NULL_READ });
+  for (const [packer, suffix] of Object.entries(PACKERS)) {
+    writeFileSync(join(dir, `app-4711.${suffix}`), pack(packer, core));
+    writeFileSync(join(dir, `words.${suffix}`), pack(packer, join(dir, 'words.md')));
+    writeFileSync(join(dir, `damaged.${suffix}`), pack(packer, join(dir, 'words.md')).subarray(0, 8));
+  }
+  rmSync(core);
+  const { report } = await triageDir(dir);
+  expect(report.failures.map(({ frames }) => frames[0]?.function)).toEqual(Array(4).fill('ring_pop'));
+  expect(report.warnings).toEqual([]);
+});
+
 it('does not lose a core that tar stored as a sparse file', async () => {
   const dir = workspace();
   execFileSync('truncate', ['-s', '1M', join(dir, 'core')]);
@@ -136,6 +150,25 @@ it('loses no output to a slow reader', () => {
   const script = '"$0" "$1" run seq 30000 | (sleep 3; grep -c "^[0-9][0-9]*$")';
   const options = { cwd: workspace(), env: { PATH: process.env.PATH, ...fakeSystem().env }, encoding: 'utf8' };
   expect(execFileSync('sh', ['-c', script, process.execPath, CLI], options)).toBe('30000\n');
+});
+
+it('lets the command finish when the reader of its output goes away', () => {
+  const script = '"$@" run --timeout 1m -- seq 1000000 | head -n 1; exit "$PIPESTATUS"';
+  const options = { cwd: workspace(), env: { PATH: process.env.PATH, ...fakeSystem().env }, encoding: 'utf8' };
+  expect(spawnSync('bash', ['-c', script, 'bash', process.execPath, CLI], options)).toMatchObject({
+    status: 0,
+    stdout: '1\n',
+  });
+});
+
+it('shows nothing that a hung process put in its own name', () => {
+  const dir = workspace();
+  const source = DEADLOCK.replace('pthread_barrier_init(', 'prctl(PR_SET_NAME, argv[1]); pthread_barrier_init(');
+  const command = ['run', '--json', '--timeout', '2s', '--', compile({ dir, name: 'app', source }), 'hunter2'];
+  const options = { cwd: dir, env: { PATH: process.env.PATH, TMPDIR: workspace(), ...fakeSystem().env } };
+  const report = spawnSync(process.execPath, [CLI, ...command], options).stdout.toString();
+  expect(JSON.parse(report).failures[0].evidence.path).toMatch(/^hang\.app\./);
+  expect(report).not.toContain('hunter2');
 });
 
 it('kills a hung process that ignores SIGTERM', async () => {

@@ -114,12 +114,15 @@ describe("the machine's cores", () => {
     crash({ binary: theirs, core: join(spool, 'core.marked'), env: { JOB: 'this' } });
     crash({ binary: ours, core: join(spool, 'core.built-here') });
     crash({ binary: daemon, core: join(spool, 'core.daemon') });
-    crash({ binary: ours, core: join(spool, 'core.other-job'), env: { JOB: 'this-not' } });
+    crash({ binary: ours, core: join(spool, 'core.other-job'), env: { JOB: `this${crypto.randomUUID()}` } });
+    crash({ binary: ours, core: join(spool, 'core.untracked'), env: { JOB: '' } });
     crash({ binary: theirs, core: join(spool, 'core.stranger') });
     useEnv(fakeSystem(`${spool}/core.%p`).env);
     const coreOptions = { system: true, sharedMachine: true, markers: { JOB: 'this' }, deleteCores: true };
     const report = await triage({ dir, since: Date.now() - HOUR, coreOptions });
-    expect(files(report)).toEqual(['built-here', 'daemon', 'marked'].map((name) => join(spool, `core.${name}`)));
+    expect(files(report)).toEqual(
+      ['built-here', 'daemon', 'marked', 'untracked'].map((name) => join(spool, `core.${name}`)),
+    );
     expect(readdirSync(spool).sort()).toEqual(['core.daemon', 'core.other-job', 'core.stranger']);
     expect(report.warnings).toEqual([
       expect.stringMatching(/other-job: .*another job's/),
@@ -145,6 +148,15 @@ describe("the machine's cores", () => {
     const dir = workspace({ 'core.app.zst': Buffer.from('28b52ffd00', 'hex') });
     useEnv({ PATH: pathWith() });
     expect((await triage({ dir })).failures[0].message).toContain('zstd is needed and is not installed');
+  });
+
+  it('cost only a warning without that program, if their name suggests no core', async () => {
+    const packed = Buffer.from('28b52ffd00', 'hex');
+    const dir = workspace({ 'a.zst': packed, 'b.zst': packed, 'index.json.zst': packed });
+    useEnv({ PATH: pathWith() });
+    const { failures, warnings } = await triage({ dir });
+    expect(failures).toEqual([]);
+    expect(warnings).toContainEqual(expect.stringMatching(/^2 packed files, such as a.zst, .* zstd is needed/));
   });
 });
 

@@ -8,6 +8,8 @@ import { compressionOf } from './compression.js';
 /** Enough to recognise a tar header. */
 const HEAD_BYTES = 512;
 
+export class MissingProgram extends Error {}
+
 /** Unlike `pipe`, it hands errors on, and destroying the result closes the source. */
 export function piped(source: Readable, through: Duplex): Readable {
   return pipeline(source, through, () => {});
@@ -49,7 +51,7 @@ export function programOutput([program = '', ...args]: readonly string[], input?
   });
   child.on('error', (error) => {
     output.destroy(
-      codeOf(error) === 'ENOENT' ? new Error(`${program} is needed and is not installed. Install it.`) : error,
+      codeOf(error) === 'ENOENT' ? new MissingProgram(`${program} is needed and is not installed. Install it.`) : error,
     );
   });
   child.on('close', (code) => {

@@ -6,6 +6,7 @@ import { count } from '../../model/text.js';
 import { BinaryIndex } from './binary-index.js';
 import { gdbFinder } from './gdb-finder.js';
 import { inParallel } from './in-parallel.js';
+import { withoutOtherPackedFiles } from './packed-files.js';
 import { type CoreContext, type FoundCore, readCore } from './read-core.js';
 import type { CoreRequest } from './read-cores.js';
 import { sourceLineReader } from './source-lines.js';
@@ -34,8 +35,9 @@ function cacheFolder(): string | null {
   }
 }
 
-/** Runs one gdb for each core, as many at once as there are processors. The results keep the order of `cores`. */
-export async function readMany(cores: readonly FoundCore[], request: CoreRequest): Promise<Findings> {
+/** Runs one gdb for each core, as many at once as there are processors. The results keep the order of `found`. */
+export async function readMany(found: readonly FoundCore[], request: CoreRequest): Promise<Findings> {
+  const { cores, warnings: unchecked } = await withoutOtherPackedFiles(found);
   const { dir, daemons = [], options = {}, log } = request;
   const { budgetMs = CORE_BUDGET_MS, markers = {} } = options;
   let files: readonly string[] | undefined;
@@ -61,7 +63,7 @@ export async function readMany(cores: readonly FoundCore[], request: CoreRequest
   const unread = cores.length - queue.length;
   return {
     failures: ordered.flatMap(({ failures }) => failures),
-    warnings: [...new Set(ordered.flatMap(({ warnings }) => warnings))],
+    warnings: [...unchecked, ...new Set(ordered.flatMap(({ warnings }) => warnings))],
     gaps: unread > 0 ? [`${count(unread, 'core')} went unread: ${TOO_MANY}`] : [],
   };
 }

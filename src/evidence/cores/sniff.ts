@@ -5,6 +5,11 @@ import { compressionOf } from '../archives/compression.js';
 const ELF_CORE = 4;
 const MACH_O_CORE = 4;
 const CORE_WORD = /(?:^|[._-])core(?:dump)?(?:[._-]|\d|$)/i;
+const TARBALL = /\.tar\.|\.t(?:xz|zst)$/;
+/** Kernel modules, disk images, and text that was packed to be served or rotated. */
+const PACKED_OTHER = /\.(?:ko|img|log(?:\.\d+)?|txt|jsonl?|xml|csv|sql|html|css|js|svg|wasm)\.\w+$/;
+/** Of the packings whose first bytes say nothing of what they hold. */
+const OPAQUE_SUFFIX = /\.(?:zstd?|xz|lz4)$/;
 const KERNEL_NAME = /^core(?:\.\d+|[.-].*[.-]\d+)?$|\.core$/;
 const BACKTRACE_NAME = /(?:^|[._-])(?:bt|backtrace|gdb)(?:[._-]\d+)?(?:\.(?:txt|log|out))?$/i;
 const GDB_OPENING =
@@ -42,6 +47,11 @@ function isBacktrace(name: string, head: Buffer): boolean {
   return GDB_SESSION.test(text) || ((named || !name.endsWith('.log')) && GDB_FRAME.test(text));
 }
 
+/** Whether `sniffCore` can have taken this file for a core merely because it is packed. */
+export function isOnlyPacked(path: string): boolean {
+  return OPAQUE_SUFFIX.test(path) && !CORE_WORD.test(baseName(path));
+}
+
 /**
  * Judges by the first 4 KiB. The name counts only where those say nothing: an empty or unreadable file (pass an empty
  * `head`), or one packed by zstd, xz or lz4, which is dropped later if it holds something else.
@@ -52,6 +62,9 @@ export function sniffCore(path: string, head: Buffer): 'core' | 'backtrace' | nu
   if (head.length === 0) return KERNEL_NAME.test(name) ? 'core' : null;
   const compression = compressionOf(head);
   if (compression === 'gzip') return isGzippedCore(head) ? 'core' : null;
-  if (compression) return CORE_WORD.test(name) && !/\.tar\.|\.t(?:xz|zst)$/.test(name) ? 'core' : null;
+  if (compression) {
+    const mayBeCore = CORE_WORD.test(name) || (OPAQUE_SUFFIX.test(name) && !PACKED_OTHER.test(name));
+    return mayBeCore && !TARBALL.test(name) ? 'core' : null;
+  }
   return isBacktrace(name, head) ? 'backtrace' : null;
 }
