@@ -31,6 +31,10 @@ export const bundleOptions = {
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutUnusedToolkitParts, withoutSubprocessesInCommander, oneChunk('src/triage/triage.ts', ACTION_START)],
+  plugins: [
+    withoutUnusedToolkitParts,
+    withoutSubprocessesInCommander,
+    oneChunk('src/entry/cli/triage.ts', ACTION_START),
+  ],
   logLevel: 'warning',
 };

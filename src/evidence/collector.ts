@@ -5,8 +5,8 @@ import type { EvidenceFile } from '../model/findings.js';
 import { readHead } from './chunks.js';
 import { sniffCore } from './cores/sniff.js';
 import type { Candidate } from './discover.js';
+import { displayName } from './display-name.js';
 import { type EvidenceKind, HEAD_BYTES, isNamedForReports, kindOf } from './kinds.js';
-import { displayName } from './named-files.js';
 import { unreadable } from './unreadable.js';
 import type { ClosedFolder } from './walk.js';
 

@@ -5,7 +5,6 @@ import { type Checkout, findCheckoutRoot, readCheckout } from './checkout.js';
 import { type Collected, Collector } from './collector.js';
 import { findCandidates } from './discover.js';
 import type { EvidenceKind } from './kinds.js';
-import { findNamed } from './named-files.js';
 import { type Tree, walk } from './walk.js';
 
 export type EvidenceSearch = Partial<
@@ -53,7 +52,10 @@ export async function findEvidence(search: EvidenceSearch): Promise<Evidence> {
   const collector = new Collector(dir, evidence, search.outcome);
 
   for (const kind of [...KINDS, 'binaries'] as const) {
-    const { paths, unmatched, closed } = findNamed([dir, ...extraDirs], search[kind] ?? []);
+    const globs = search[kind];
+    if (!globs?.length) continue;
+    const { findNamed } = await import('./named-files.js');
+    const { paths, unmatched, closed } = findNamed([dir, ...extraDirs], globs);
     if (kind === 'junit') collector.addClosed(closed, 'named');
     if (kind === 'binaries') evidence.binaries = paths;
     else for (const path of paths) collector.addNamed(kind, path);

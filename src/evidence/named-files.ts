@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { codeOf } from '../model/errors.js';
+import { displayName, withForwardSlashes } from './display-name.js';
 import { globBase, matchGlobs } from './glob.js';
 import type { ClosedFolder } from './walk.js';
 
@@ -9,8 +10,6 @@ interface Listing {
   paths: string[];
   closed: { path: string; error: unknown }[];
 }
-
-const forward = (path: string): string => path.split(sep).join('/');
 
 function statOrNull(path: string): Stats | null {
   try {
@@ -68,13 +67,7 @@ function expand(dir: string, glob: string): Listing {
   if (!rest) return { paths: [], closed: listBelow(dirname(literal), 1, false).closed };
   const matches = matchGlobs([rest]);
   const { paths, closed } = listBelow(root, depth, glob.includes('node_modules'));
-  return { paths: paths.filter((path) => matches(forward(relative(root, path)))), closed };
-}
-
-/** The path as people should see it. */
-export function displayName(dir: string, path: string): string {
-  const inside = relative(dir, path);
-  return forward(inside.startsWith(`..${sep}`) || isAbsolute(inside) ? path : inside);
+  return { paths: paths.filter((path) => matches(withForwardSlashes(relative(root, path)))), closed };
 }
 
 /**

@@ -13,6 +13,7 @@ const MAX_SOURCE_BYTES = 2 ** 20;
 
 /** The repository's source files. */
 export interface Sources {
+  holds(frame: Frame): boolean;
   locate(frames: readonly Frame[], declared: Location | null): Location | null;
   linesOf(frame: Frame): readonly string[] | null;
 }
@@ -61,6 +62,7 @@ export function openSources(
   const index = new SourceIndex(filesNamed(mentionedNames(failures), tree, checkout));
   const lines = new Map<string, string[] | null>();
   return {
+    holds: (frame) => index.fileOf(frame) !== null,
     locate: (frames, declared) => index.locate(frames, declared),
     linesOf(frame) {
       const path = index.fileOf(frame);

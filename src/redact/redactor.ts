@@ -96,7 +96,7 @@ const FIXED_FIELDS = new Set([
   'conclusion',
 ]);
 
-/** A copy of plain data with every string redacted. */
+/** Plain data with every string redacted. `value` itself is left as it is. */
 export function redactDeep<Value>(value: Value, redact: Redact): Value {
   // Frames repeat the same few names thousands of times.
   const seen = new Map<string, string>();
@@ -111,8 +111,12 @@ export function redactDeep<Value>(value: Value, redact: Redact): Value {
     }
     if (item === null || typeof item !== 'object') return item;
     if (Array.isArray(item)) return item.map(copy);
-    const fields: Record<string, unknown> = { ...item };
-    for (const key in fields) if (!FIXED_FIELDS.has(key)) fields[key] = copy(fields[key]);
+    // Copied only if something in it changes, which is rare.
+    let fields = item as Record<string, unknown>;
+    for (const key in fields) {
+      const value = FIXED_FIELDS.has(key) ? fields[key] : copy(fields[key]);
+      if (value !== fields[key]) fields = { ...fields, [key]: value };
+    }
     return fields;
   };
   return copy(value) as Value;

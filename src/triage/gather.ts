@@ -54,7 +54,7 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
 
   const sources = openSources(dir, evidence, stepFailure ? [...failures, stepFailure] : failures);
   const identityOf = createIdentifier(ruleSet.config, sources.linesOf);
-  const identify = (failure: Failure): IdentifiedFailure => ({ ...failure, ...identityOf(failure) });
+  const identify = (failure: Failure): IdentifiedFailure => Object.assign({}, failure, identityOf(failure));
   // A test that passed on retry did not fail the step, so something else did.
   const unexplained = stepFailure && failures.every((failure) => failure.passedOnRetry);
   const ranWell = options.outcome ? options.outcome === 'success' : tests.total > 0;

@@ -36,21 +36,34 @@ export function reportedFailures(
     if (!original) return [];
     const failure = withoutSecrets(original);
     const { source, test, type, message, signature, frames, evidence, trace, crash } = failure;
-    const cause = ruling.rule ? `rule:${ruling.rule}` : fingerprintOf(falloutOf ?? index);
+    const { verdict, blocking, basis, rule, issue, reason, proof, fixInCode } = ruling;
+    const cause = rule ? `rule:${rule}` : fingerprintOf(falloutOf ?? index);
     const reported: ReportedFailure = {
-      ...{ source, test, type, message, signature },
+      source,
+      test,
+      type,
+      message,
+      signature,
       fingerprint: fingerprintOf(index),
       cause,
       fallout: falloutOf !== null,
       frames: frames.slice(0, MAX_REPORTED_FRAMES),
-      location: sources.locate(projectFrames(frames, config), failure.declared),
-      ...{ evidence, trace },
+      location: sources.locate(projectFrames(frames.filter(sources.holds), config), failure.declared),
+      evidence,
+      trace,
       crash: crash && { binary: crash.binary, signal: crash.signal, hang: crash.hang },
-      ...ruling,
+      verdict,
+      blocking,
+      basis,
+      rule,
+      issue,
+      reason,
+      proof,
+      fixInCode,
       related: [...(outcomes[index]?.related ?? []), ...(answers[index]?.related ?? [])],
       notes: [...(outcomes[index]?.notes ?? []), ...(answers[index]?.notes ?? [])],
     };
-    const wantsRule = ruling.verdict === 'new' && falloutOf === null && !failure.unreadable;
+    const wantsRule = verdict === 'new' && falloutOf === null && !failure.unreadable;
     if (wantsRule && !suggested.has(cause) && suggested.size < MAX_SUGGESTIONS) {
       suggested.add(cause);
       reported.suggestedRule = suggestRule(failure, config, { allTestsPassed });

@@ -20,11 +20,18 @@ const STOPPING_MESSAGES: ReadonlyMap<string, string> = new Map([
 
 function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnRetry: boolean): Failure {
   // A suite's output mixes all of its tests, so rules may match it but no stack is taken from it.
-  const reading = readFailureText(problem);
+  const { type, message, frames, crash } = readFailureText(problem);
+  const { test, testFile, trace, declared } = problem;
   return createFailure({
-    ...problem,
-    ...reading,
     source: 'junit',
+    test,
+    testFile,
+    type,
+    message,
+    trace,
+    frames,
+    crash,
+    declared,
     reportedMessage: problem.message,
     output: problem.output || attempt.suiteOutput,
     evidence: { path: report, line: null },

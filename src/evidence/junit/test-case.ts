@@ -74,19 +74,18 @@ export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
   const { name, classname, class: owner = classname, file, status, result, id } = testcase;
   const suite = classname || owner ? null : parseAttributes(suiteAttributes);
   const group = classname?.trim() || owner?.trim() || suite?.name?.trim();
-  const shared = {
-    test: testName(group, unescapeNodeName(name, classname)?.trim() || id),
-    testFile: file || suite?.file || group || null,
-  };
+  const test = testName(group, unescapeNodeName(name, classname)?.trim() || id);
+  const testFile = file || suite?.file || group || null;
   const output = decodeOutput(raw.output);
   if (raw.problems.elements.length === 0) {
     const message = `the test's status is "${status ?? result}"`;
-    return [{ ...shared, type: null, message, trace: '', output, declared: declaredIn(testcase) }];
+    return [{ test, testFile, type: null, message, trace: '', output, declared: declaredIn(testcase) }];
   }
   return withoutSubtestCount(raw.problems.elements).map((problem) => {
     const element = parseElement(problem.attributes, problem.content);
     return {
-      ...shared,
+      test,
+      testFile,
       type: element.attributes.type?.trim() || null,
       message: element.attributes.message?.trim() ?? '',
       trace: unwrapNodeFailure(trimLines(element.text)),
