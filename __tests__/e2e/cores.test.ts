@@ -153,7 +153,7 @@ it('loses no output to a slow reader', () => {
 });
 
 it('lets the command finish when the reader of its output goes away', () => {
-  const script = '"$@" run --timeout 1m -- seq 1000000 | head -n 1; exit "$PIPESTATUS"';
+  const script = `"$@" run --timeout 1m -- sh -c 'seq 200000; seq 200000 >&2' 2>&1 | head -n 1; exit "$PIPESTATUS"`;
   const options = { cwd: workspace(), env: { PATH: process.env.PATH, ...fakeSystem().env }, encoding: 'utf8' };
   expect(spawnSync('bash', ['-c', script, 'bash', process.execPath, CLI], options)).toMatchObject({
     status: 0,

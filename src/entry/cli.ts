@@ -24,6 +24,8 @@ function exitCodeFor(error: unknown): number {
 process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') process.exitCode = exitCodeFor(new Error(`cannot write the output: ${error.message}`));
 });
+// With nowhere left to complain, `run` must still see its command out and restore the machine.
+process.stderr.on('error', () => {});
 
 try {
   const program = new Command('dejafail')
