@@ -89,6 +89,9 @@ export function readFailureText(text: FailureText): Reading {
       (text.output ? childFailure(findTraces(toLines(text.output), false)) : undefined);
     if (child) return { type: child.type, message: child.message, frames: child.frames, crash: child.crash ?? null };
   }
+  const quoted = reportsChild(own.message) && !own.type ? own.message.split('\n').slice(1) : [];
+  const childs = quoted.findIndex((line) => COMPLAINT.test(line));
+  if (childs >= 0) return { ...own, message: quoted.slice(childs).join('\n') };
   const complaint = silent ? toLines(text.output).findLast((line) => COMPLAINT.test(line)) : undefined;
   if (complaint) return { ...own, type: exceptionNamedBy(complaint), message: toMessage([complaint]) };
   // Rules tell the fallout of a crash by this word.

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import type { Evidence } from '../evidence/find-evidence.js';
 import { readJUnit } from '../evidence/junit/read-junit.js';
+import type { LogFindings } from '../evidence/logs/read-logs.js';
 import { createFailure, type Failure } from '../model/failure.js';
 import type { Findings } from '../model/findings.js';
 import type { LogWatcher } from '../model/log-watcher.js';
 import { SILENT } from '../model/logger.js';
 import type { TestCounts } from '../model/report.js';
+import { count } from '../model/text.js';
 import type { TriageOptions } from './options.js';
 
 export interface Reading extends Findings {
@@ -21,8 +23,8 @@ async function readAllLogs(
   evidence: Evidence,
   watcher: LogWatcher,
   { outcome, log = SILENT }: TriageOptions,
-): Promise<Findings & { likeliest: Failure | null }> {
-  if (evidence.logs.length === 0) return { ...NOTHING, likeliest: null };
+): Promise<LogFindings> {
+  if (evidence.logs.length === 0) return { ...NOTHING, likeliest: null, shortfalls: [] };
   const { readLogs } = await import('../evidence/logs/read-logs.js');
   return readLogs(evidence.logs, { watcher, outcome, log });
 }
@@ -48,6 +50,20 @@ async function missingCoreAdvice(failures: readonly Failure[], { coreOptions }: 
   if (!failures.some(({ crash }) => DUMPING_SIGNAL.test(crash?.signal ?? ''))) return [];
   const { whyNoCore } = await import('../evidence/cores/missing-core.js');
   return [`A process crashed and left no core. ${whyNoCore(coreOptions.coreLimit)}`];
+}
+
+/** A waiver of the failures that were read must not cover those that a log only counts or hints at. */
+function unreadFailures(
+  { shortfalls }: LogFindings,
+  failures: readonly Failure[],
+  stepFailure: Failure | null,
+): string[] {
+  const standsIn = stepFailure && failures.every(({ passedOnRetry }) => passedOnRetry) ? 1 : 0;
+  return shortfalls.flatMap(({ path, line, text, missing, read }) => {
+    const unread = missing - Math.max(0, failures.length - read) - standsIn;
+    if (unread <= 0) return [];
+    return `${path}:${line}: "${text}" shows ${count(unread, 'failure')} more than could be read. Have that tool write a JUnit report, or run it in a step of its own.`;
+  });
 }
 
 function bareStepFailure(evidence: Evidence): Failure {
@@ -89,5 +105,6 @@ export async function readEvidence(
   if (nothingFound && !outcome)
     warnings.push('Found no JUnit report, log or core. Name them with the junit, logs or cores option.');
   const stepFailure = outcome === 'failure' ? (logs.likeliest ?? bareStepFailure(evidence)) : null;
+  gaps.push(...unreadFailures(logs, failures, stepFailure));
   return { tests: junit.tests, failures, stepFailure, warnings, gaps };
 }

@@ -97,6 +97,29 @@ export const EXPECTED = {
     'Store loads | KeyError: no item lamp | load_item store_spec.rb:2',
     'Store counts | expected: 4 | block (2 levels) in <top (required)> store_spec.rb:7',
   ],
+  catch2: [
+    'store counts | REQUIRE( stock() == 4 ) | catch2.cc:5',
+    'store loads | due to unexpected exception with message: | catch2.cc:6',
+    'store may fail | REQUIRE( stock() == 5 ) | catch2.cc:7',
+  ],
+  doctest: [
+    'store counts | CHECK( stock() == 4 ) is NOT correct! | doctest.cc:6',
+    'store loads | test case THREW exception: no item lamp | doctest.cc:7',
+  ],
+  boost: [
+    'counts | check stock() == 4 has failed [3 != 4] | boost.cc:5',
+    'loads | std::runtime_error: no item lamp | -',
+  ],
+  cmocka: ['counts | 0x3 != 0x4 | cmocka.c:6'],
+  check: ["core:counts | Assertion '3 == 4' failed: 3 == 3, 4 == 4 | check.c:3"],
+  bats: ["store counts | `[ 3 -eq 4 ]' failed | store.bats:3"],
+  phpunit: [
+    'StoreTest::testLoads | RuntimeException: no item lamp | StoreTest.php:5',
+    'StoreTest::testCounts | Failed asserting that 3 is identical to 4. | StoreTest.php:4',
+  ],
+  prove: ["store counts | got: '3' | store.t:3"],
+  meson: ['shelf | error: cannot open shelf.db | -'],
+  automake: ['shelf.sh | error: cannot open shelf.db | -'],
   minitest: [
     'StoreTest#test_counts | Expected: 4 | store_test.rb:9',
     'StoreTest#test_loads | KeyError: no item lamp | test_loads store_test.rb:5',

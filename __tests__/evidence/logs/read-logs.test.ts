@@ -51,6 +51,27 @@ describe('what is not a failure', () => {
       `1: Test command: a\n1: [ RUN      ] A.b\n1: [  FAILED  ] A.b (0 ms)\n1/1 Test #1: a ....   Passed    0.01 sec\n`,
       {},
     ],
+    [
+      'Catch2 tests that all failed as expected',
+      'a.cc:7: FAILED:\n  REQUIRE( false )\n\ntest cases: 2 | 1 passed | 1 failed as expected\nassertions: 2\n',
+      {},
+    ],
+    [
+      'anything in a pytest run that passed',
+      `=== test session starts ===\n${captured('asan.log')}${captured('gcc.log')}make: *** [a] Error 1\nKilled\n=== 2 passed, 1 xfailed in 1.0s ===\n`,
+      { outcome: undefined },
+    ],
+    [
+      "a child's crash in a passing pytest test",
+      `a.py::test_a \n${captured('asan.log')}PASSED\n2 passed in 1.0s\n`,
+      {},
+    ],
+    ["a child's crash in a passing unittest test", `test_a (a.T.test_a) ... \n${captured('asan.log')}ok\n`, {}],
+    [
+      'a failed child that a passing Go test logged',
+      '=== RUN   TestA\n    a_test.go:5: child said:\n        --- FAIL: TestB (0.00s)\n            a_test.go:9: meant\n        FAIL\n--- PASS: TestA (0.01s)\n',
+      { outcome: 'success' },
+    ],
     ['a TAP test that is still to do', 'not ok 1 - later # TODO\n1..1\n', {}],
     [
       "a daemon's chatter",
@@ -59,7 +80,7 @@ describe('what is not a failure', () => {
     ],
     ["configure's probes", captured('asan.log'), { named: false, name: 'config.log' }],
   ])('%s', async (_, text, options) => {
-    expect(await readLog(text, options)).toMatchObject({ failures: [], gaps: [] });
+    expect(await readLog(text, options)).toMatchObject({ failures: [], gaps: [], shortfalls: [] });
   });
 
   it('but a crash is one, even in a discovered log of a job that passed', async () => {
@@ -79,6 +100,12 @@ describe('the likeliest cause of a failed step', () => {
       `+ echo error\nerror: no such image\n${EXIT(1)}error: cleanup failed\n`,
       'error: no such image',
     ],
+    [
+      "Maven's error, not its advice",
+      '[ERROR] Failed to execute goal a:b on project c: no plug-in -> [Help 1]\n[ERROR]\n[ERROR] Re-run Maven using the -X switch.\n[ERROR] For more information about the errors, read:\n[ERROR] [Help 1] http://maven.example\n',
+      '[ERROR] Failed to execute goal a:b on project c: no plug-in -> [Help 1]',
+    ],
+    ['a check, not the totals', 'expected 4 but got 3\nChecks: 2, Failures: 1, Errors: 0\n', 'expected 4 but got 3'],
     ['the exit code if there is nothing else', `working\n${EXIT(3)}`, 'Process completed with exit code 3.'],
     [
       "the first exception, not the script's that reports it",
@@ -180,6 +207,19 @@ describe('a run that stopped early', () => {
     ],
   ])('%s', async (_, text, expected) => {
     expect(await outlines(text)).toEqual(expected);
+  });
+
+  it.each([
+    ['./gradlew test --fail-fast', ':test', true],
+    ['./gradlew check', ':core:test', true],
+    ['gradle test integrationTest', ':test', true],
+    ['./gradlew check --continue', ':core:test', false],
+    ['./gradlew :core:test', ':core:test', false],
+    ['./gradlew clean test', ':test', false],
+  ])('%s with a failed %s is one: %s', async (command, task, stopped) => {
+    const failed = captured('gradle.log').replace("task ':test'", `task '${task}'`);
+    const { failures } = await readLog(`##[group]Run ${command}\n${noise(3000)}${failed}`);
+    expect(failures.some(({ stoppedRun }) => stoppedRun)).toBe(stopped);
   });
 
   it('is not one whose last test failed under -x', async () => {

@@ -81,6 +81,25 @@ const EXPECTED = {
   prose: ["- | The job fails now and then, see the link. I don't know why it failed. | -"],
   'a Go timeout without goroutines': ['TestSnapshot | panic: test timed out after 10m0s | -'],
   'two interleaved streams': ['- | OSError: gone | push b.py:2', "- | KeyError: 'a' | pull a.py:1"],
+  Ant: ['shop.StoreTest.loads | java.lang.IllegalStateException: no item lamp | shop.Store.load Store.java:9'],
+  ExUnit: ['loads a lamp (StoreTest) | ** (KeyError) key :lamp not found | store_test.exs:7'],
+  XCTest: [
+    'ShopTests.StoreTests testCounts | XCTAssertEqual failed: ("3") is not equal to ("4") | StoreTests.swift:12',
+  ],
+  Bazel: ['//shop:store_test | Test failed | -'],
+  Clang: ["- | error: use of undeclared identifier 'shelf' | store.c:12 | stopped"],
+  MSVC: ["- | error C2065: 'shelf': undeclared identifier | store.cpp:12 | stopped"],
+  javac: ['- | error: cannot find symbol | Store.java:12 | stopped'],
+  Kotlin: ['- | Unresolved reference: shelf | Store.kt:12 | stopped'],
+  rustc: ['- | error[E0425]: cannot find value `shelf` in this scope | lib.rs:12 | stopped'],
+  tsc: ["- | error TS2304: Cannot find name 'shelf'. | store.ts:12 | stopped"],
+  CMake: [
+    '- | CMake Error: Could not find a package configuration file provided by "Shelf". | CMakeLists.txt:12 | stopped',
+  ],
+  HotSpot: ['- | Segmentation fault | store_pop'],
+  "PyTorch's C++ frames": ["- | terminate called after throwing an instance of 'c10::Error' | c10::Error::Error"],
+  'a Go test whose child says why it exited': ['TestRun | FATAL: shadow memory overlaps | run_test.go:53'],
+  'cargo with --nocapture on one thread': ['tests::loads | Test failed | -'],
 };
 
 it.each([...PASTES])('reads %s', async (title, text) => {

@@ -67,6 +67,15 @@ it("gives a crashed xdist worker's test the crash that it printed", () => {
   ]);
 });
 
+it.each([
+  ['what passing tests print too', 'Value of: ok\n  Actual: false\nExpected: true', 'closing shelf 12'],
+  ["what follows an exception's report", 'Unknown C++ exception thrown in the test body.', 'cleaning up'],
+])('leaves out of a gtest message %s', (_, message, printed) => {
+  const passed = '[ RUN      ] A.a\nclosing shelf 7\n[       OK ] A.a (0 ms)\n';
+  const failed = `[ RUN      ] A.b\na.cc:3: Failure\n${message}\n${printed}\n[  FAILED  ] A.b (0 ms)\n`;
+  expect(readFailuresInText(passed + failed)).toMatchObject([{ message: message.replaceAll('  ', '') }]);
+});
+
 describe('one job that runs several tools', () => {
   it.each([
     ['forwards', (names) => names],

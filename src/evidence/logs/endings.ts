@@ -16,6 +16,8 @@ export const ENDING_NEEDLES = [
   ': *** ',
 ];
 
+export const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
+
 /** A CI system's word that a step failed, with its exit code. */
 export const STEP_FAILED =
   /^(?:Error: |ERROR: )?(?:Process completed with exit code|(?:Bash|Cmd\.exe|PowerShell) exited with code|The process '[^']*' failed with exit code|Job failed: (?:command terminated with )?exit (?:code|status)|script returned exit code|Exited with code(?: exit status)?|The command "[^"]*" exited with) '?(-?[1-9]\d*)/;

@@ -6,6 +6,7 @@ import { findLastLine, findLine, frameAt, indentOf, type Trace, toMessage } from
 import { diagnosticAt } from './diagnostics.js';
 import { STEP_FAILED } from './endings.js';
 import type { Span } from './runners/runner.js';
+import { failedTestsCountedBy } from './totals.js';
 
 /** Lines that may state a failure which no runner's marker shows. */
 export interface Guess extends Reading, Span {
@@ -30,7 +31,7 @@ const SCORES: readonly (readonly [number, RegExp])[] = [
   ],
   [
     BARE_EXIT,
-    /^g?make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|^(?:Got )?exit (?:code|status) \d+$|^npm (?:ERR!|error) (?:code|errno|path|command|A complete|Exit status|Lifecycle|Test failed)|^ninja: build stopped|^Errors while running CTest|ELIFECYCLE|^(?:FAIL|FAILED|BUILD FAIL\w+.*|FAILURE: Build failed.*)$|\[Help \d\]$|ld returned \d exit/,
+    /^g?make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|^(?:Got )?exit (?:code|status) \d+$|^npm (?:ERR!|error) (?:code|errno|path|command|A complete|Exit status|Lifecycle|Test failed)|^ninja: build stopped|^Errors while running CTest|ELIFECYCLE|^(?:FAIL|FAILED|BUILD FAIL\w+.*|FAILURE: Build failed.*)$|^\[ERROR\] (?:-> )?\[Help \d\]|^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about|After correcting the| *mvn <\w+> -rf)|ld returned \d exit/,
   ],
   [
     92,
@@ -75,7 +76,9 @@ function scoreOf(line: string, flagged: boolean): number {
   const score = SCORES.find(([, pattern]) => pattern.test(text))?.[0];
   if (score === 0 || score === BARE_EXIT || !/\w/.test(text)) return score ?? 0;
   const best = Math.max(score ?? 0, flagged ? FLAGGED : 0);
-  return best !== TIMEOUT && SAYS_ONLY_THAT.test(text) ? Math.min(best, SECOND_HAND + 5) : best;
+  return best !== TIMEOUT && (SAYS_ONLY_THAT.test(text) || failedTestsCountedBy(text) > 0)
+    ? Math.min(best, SECOND_HAND + 5)
+    : best;
 }
 
 /** Whether the fallback could pick this line. */

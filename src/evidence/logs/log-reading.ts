@@ -1,4 +1,5 @@
 import type { Failure } from '../../model/failure.js';
+import type { Audit } from './audit.js';
 import type { Line } from './line.js';
 import { type Circumstances, type Found, Passage } from './passage.js';
 import type { Runner, Sighting, Stop } from './runners/runner.js';
@@ -33,6 +34,7 @@ export class LogReading {
   constructor(
     private readonly path: string,
     private readonly circumstances: Circumstances,
+    private readonly audit?: Audit,
   ) {}
 
   /** What starts at line `before` or later is left for the next passage, which repeats those lines. */
@@ -46,6 +48,7 @@ export class LogReading {
     const steps = (named && outcome !== 'success') || consulted ? stepFailures(passage, tests) : null;
     const found = [...tests, ...(named && steps ? steps.failures : [])].filter(({ start }) => numberOf(start) < before);
     for (const one of found) this.add(place(one), one.sighting);
+    this.audit?.add(passage, found, before);
 
     this.failed ||= steps?.failed === true;
     if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0))
@@ -53,7 +56,7 @@ export class LogReading {
     const { stops, passedLater } = passage.runners;
     for (const stop of stops) {
       if (stop.unfinished && (!passage.final || outcome === 'success')) continue;
-      if (!passage.quiet[stop.at] && this.stops.length < MAX_FAILURES_PER_LOG)
+      if (!passage.passing[stop.at] && this.stops.length < MAX_FAILURES_PER_LOG)
         this.stops.push({ ...stop, at: numberOf(stop.at) });
     }
     for (const test of outcome === 'success' ? passedLater : []) this.passedLater.add(test);

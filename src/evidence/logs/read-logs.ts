@@ -6,6 +6,7 @@ import type { Logger } from '../../model/logger.js';
 import { baseName, count, stripAnsi } from '../../model/text.js';
 import { readChunks, readHead } from '../chunks.js';
 import { unreadable } from '../unreadable.js';
+import { Audit, type Shortfall } from './audit.js';
 import { Excerpt } from './excerpt.js';
 import { LogReading } from './log-reading.js';
 import { createFinder, type Finder } from './needles.js';
@@ -24,6 +25,8 @@ export interface LogOptions {
 export interface LogFindings extends Findings {
   /** The lines that most likely say why the step failed, for when nothing else does. */
   likeliest: Failure | null;
+  /** Logs that tell of more failures than the `read` that they gave. A report or another log may have the rest. */
+  shortfalls: (Shortfall & { path: string; read: number })[];
 }
 
 /** From this size on, it pays to tune the search to a sample of the log. */
@@ -88,7 +91,7 @@ export async function readLogs(
   files: readonly EvidenceFile[],
   { watcher, outcome, log, chunkBytes }: LogOptions,
 ): Promise<LogFindings> {
-  const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null };
+  const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null, shortfalls: [] };
   const buffer = createScanBuffer();
   const unnamed = outcome === 'failure' && !files.some(({ named }) => named);
   const consulted = new Set(
@@ -136,7 +139,9 @@ export async function readLogs(
 
   for (const file of files) {
     log.progress(`Reading ${file.name}`);
-    const reading = new LogReading(file.name, { named: file.named, outcome, consulted: consulted.has(file) });
+    const mayHaveFailed = outcome === 'failure' || (file.named && outcome === undefined);
+    const audit = mayHaveFailed ? new Audit() : undefined;
+    const reading = new LogReading(file.name, { named: file.named, outcome, consulted: consulted.has(file) }, audit);
     await scan(file, reading);
     const { failures, unexplainedStops } = reading.finish();
     for (const failure of failures) findings.failures.push(failure);
@@ -144,10 +149,10 @@ export async function readLogs(
       findings.gaps.push(
         `${file.name}: has more than ${count(MAX_FAILURES_PER_LOG, 'failure')}, and the rest were not read. Split the job.`,
       );
-    if (outcome === 'failure' || (file.named && outcome === undefined)) {
-      for (const reason of unexplainedStops)
-        findings.gaps.push(`${file.name}: the run stopped early, so some tests may not have run: ${reason}.`);
-    }
+    for (const reason of mayHaveFailed ? unexplainedStops : [])
+      findings.gaps.push(`${file.name}: the run stopped early, so some tests may not have run: ${reason}.`);
+    const shortfall = audit?.finish();
+    if (shortfall) findings.shortfalls.push({ ...shortfall, path: file.name, read: failures.length });
     failed ||= reading.failed;
     // Of several logs, the one that holds the failed step is the job's own.
     const score = reading.guess ? reading.guess.score + (reading.failed && reading.guess.score > 10 ? 100 : 0) : 0;

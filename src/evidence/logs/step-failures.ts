@@ -1,6 +1,6 @@
 import { findLastLine, findLine, type Trace } from '../../traces/trace.js';
 import { BUILD_FAILED, diagnosticAt } from './diagnostics.js';
-import { ENDING, interruptionIn, STEP_FAILED } from './endings.js';
+import { ENDING, interruptionIn, STEP_FAILED, STEP_START } from './endings.js';
 import { fromTrace, type Guess, isSecondHand, likeliestIn, TELLING } from './likeliest.js';
 import { encloses, type Found, type Passage } from './passage.js';
 import { runningPytest } from './runners/pytest.js';
@@ -17,7 +17,6 @@ const MAX_REASON_DISTANCE = 15;
 const [SHOWN_AROUND, KEPT_AROUND] = [3, 15];
 /** The score of a failure that is more than a guess. */
 const SURE = 100;
-const STEP_START = /^##\[(?:group\]Run |section\]Starting: )/;
 const HANDLED =
   /Exception ignored|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|SEVERE)\b|Warning: |Exception in thread (?!"main")|console\.\w+$/;
 const ENDED_BADLY = anyOf(
@@ -174,8 +173,13 @@ export function stepFailures(passage: Passage, tests: readonly Found[]): StepRea
     const [ownTests, traces]: [Found[], Trace[]] = [[], []];
     for (; (tests[nextTest]?.start ?? Infinity) < step.end; nextTest++) ownTests.push(tests[nextTest] as Found);
     for (; (loose[nextTrace]?.start ?? Infinity) < step.end; nextTrace++) traces.push(loose[nextTrace] as Trace);
-    reading.failed ||=
-      findLine(passage.texts, Math.max(step.start, step.end - MAX_REASON_DISTANCE), step.end, ENDED_BADLY) >= 0;
+    const verdict = findLastLine(
+      passage.texts,
+      Math.max(step.start, step.end - MAX_REASON_DISTANCE),
+      step.end,
+      ENDED_BADLY,
+    );
+    reading.failed ||= verdict >= 0 && !passage.passing[verdict];
     const build = buildFailure(passage, step, claimed, enclosed);
     // A test that was running, or a process that crashed and froze, is what the timeout was about.
     const accounted = ownTests.some(

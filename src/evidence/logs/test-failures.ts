@@ -14,7 +14,7 @@ const TEST_FRAMEWORK = /^testing(?:::|\.)|^pytest_|^test::run_test/;
 function believed(passage: Passage): Sighting[] {
   const { final, circumstances, runners } = passage;
   const whole = runners.sightings.filter(
-    ({ unfinished }) => !unfinished || (final && circumstances.outcome !== 'success'),
+    ({ unfinished, parent }) => !parent && (!unfinished || (final && circumstances.outcome !== 'success')),
   );
   const quoted = passage.mark(whole.flatMap(({ sealed, start, end }) => (sealed ? { start: start + 1, end } : [])));
   return whole.filter(({ start }) => !passage.quiet[start] && !quoted[start]).slice(0, 3 * MAX_FAILURES_PER_LOG);
@@ -75,6 +75,7 @@ function containers(passage: Passage, sightings: readonly Sighting[], inner: rea
       let foreignEnd = start;
       for (let at = start; at < end; at++) {
         for (const found of startingAt.get(at) ?? []) {
+          if (found.sighting?.container && found.sighting.brief) continue;
           if (!family || familyOf(found) === family) within.push(found);
           else foreignEnd = Math.max(foreignEnd, found.end);
         }

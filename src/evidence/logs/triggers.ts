@@ -1,10 +1,12 @@
 import { BANNER_CLUES, crashBanner } from '../../traces/crash-banner.js';
+import { MARKED_AS_FAILED } from './audit.js';
 import { BUILD_FAILED, DIAGNOSTIC_NEEDLES, diagnosticAt } from './diagnostics.js';
 import { ENDING, ENDING_NEEDLES } from './endings.js';
 import type { Needle } from './needles.js';
 import { ANY_MARKER, RUNNERS } from './runners/all.js';
 import { GTEST_PROGRESS } from './runners/gtest.js';
 import { anyOf } from './runners/runner.js';
+import { failedTestsCountedBy, TOTALS_NEEDLES } from './totals.js';
 
 const CRASH_NEEDLES = [
   'Fatal Python error',
@@ -30,7 +32,13 @@ export const STACK_LINE = /^\s*(?:#\d|at |File "|goroutine \d|E {3}|\d+: +\S+::)
 
 /** The lines that the readers need each hold one of these. A log that was only discovered needs fewer. */
 export function readerNeedles(named: boolean): Needle[] {
-  const always = [...RUNNERS.flatMap(({ needles }) => needles), ...GTEST_PROGRESS, ...BANNER_CLUES, ...CRASH_NEEDLES];
+  const always = [
+    ...RUNNERS.flatMap(({ needles }) => needles),
+    ...GTEST_PROGRESS,
+    ...BANNER_CLUES,
+    ...CRASH_NEEDLES,
+    ...TOTALS_NEEDLES,
+  ];
   const texts = named ? [...always, ...ENDING_NEEDLES, ...DIAGNOSTIC_NEEDLES] : always;
   return [...new Set(texts)].map((text) => ({ text, ignoreCase: false }));
 }
@@ -39,6 +47,9 @@ export function readerNeedles(named: boolean): Needle[] {
 export function isTrigger(text: string, named: boolean): boolean {
   if (TEST_OR_CRASH.test(text)) return true;
   if (MAY_BE_BANNER.test(text) && (crashBanner(text, '')?.kind ?? 'hint') !== 'hint') return true;
+  if (failedTestsCountedBy(text) > 0) return true;
   if (!named) return false;
-  return ENDING.test(text) || BUILD_FAILED.test(text) || diagnosticAt([text], 0) !== null;
+  return (
+    MARKED_AS_FAILED.test(text) || ENDING.test(text) || BUILD_FAILED.test(text) || diagnosticAt([text], 0) !== null
+  );
 }

@@ -30,6 +30,13 @@ function expectedPanics(lines: readonly string[]): Span[] {
   return panics.flatMap(([start, [, thread]]) => (passed.has(thread) ? { start, end: start + 1 } : []));
 }
 
+/** With --nocapture, what a test prints parts its name from its result, so that only this list shows both. */
+function closingList(lines: readonly string[], from: number): Sighting[] {
+  const end = endOfBlock(lines, from, MAX_BODY_LINES, /^(?! {4})|^\s*failures:$/);
+  if (findLine(lines, end, end + 2, /^\s*test result: FAILED/) < 0) return [];
+  return lines.slice(from, end).flatMap((line, at) => (/^\s*[\w:]+$/.test(line) ? brief(line.trim(), from + at) : []));
+}
+
 export const cargo: Runner = {
   needles: [
     '... FAILED',
@@ -45,7 +52,9 @@ export const cargo: Runner = {
     'targets failed:',
     'target failed:',
   ],
-  marker: anyOf(PROGRESS, HEADER, STOPPED, NEXTEST, /^successes:$|^error: \d+ targets? failed:/),
+  marker: anyOf(PROGRESS, HEADER, STOPPED, NEXTEST, /^successes:$|^test result: FAILED|^error: \d+ targets? failed:/),
+  totals: /^\s*test result: FAILED|^\s*Summary \[/,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];
@@ -56,6 +65,7 @@ export const cargo: Runner = {
       if (/^\s*(?:successes|failures):$/.test(line)) succeeded = line.includes('successes');
       const failed = PROGRESS.exec(line)?.[1];
       if (failed) sightings.push(brief(failed, start));
+      if (line.trim() === 'failures:') sightings.push(...closingList(lines, start + 1));
       const target = STOPPED.exec(line)?.[1];
       // The documentation tests run last, and only --no-fail-fast ends with a list of targets.
       if (target?.endsWith('--doc') === false)

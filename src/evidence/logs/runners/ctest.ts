@@ -18,6 +18,7 @@ function describe(status: string): string {
 export const ctest: Runner = {
   needles: ['***Failed', '***Timeout', '***Exception', '***Not Run', 'tests FAILED:'],
   marker: anyOf(FAILED_RESULT, LIST, LISTED, /^\s*\d+\/\d+ +Test +#/),
+  totals: /^\s*\d+% tests passed, /,
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];

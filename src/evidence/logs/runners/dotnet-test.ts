@@ -15,6 +15,8 @@ const EVIDENCE = /^\s*(?:Error Message:|Stack Trace:|at \S+\(|Assert\.|[\w.]+Exc
 export const dotnetTest: Runner = {
   needles: ['Error Message:', ' [FAIL]', 'Stack Trace:', 'active test run was aborted', 'Test run summary: Failed'],
   marker: anyOf(HEADER, ABORTED, /^\s*Error Message:$|^Test run summary: Failed/),
+  totals: /^\s*(?:Failed! +- )?[Ff]ailed: +\d|\bTotal: \d+, Errors: \d|^Test summary: /,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     for (const [start, [, vstest, xunit, platform]] of matching(lines, HEADER)) {

@@ -14,7 +14,7 @@ const SIGNS: readonly (readonly [RegExp, string])[] = [
 ];
 // These runners say nothing when they stop, so the command that the CI system echoed is the only sign.
 const FLAG =
-  /(?:^|[\s/])(?:go test|gotestsum|mocha|rspec|vitest|unittest|\S{1,200}(?= --gtest_))(?= )(?:.{0,500}?) (--?(?:fail-?fast|bail|gtest_fail_fast|gtest_break_on_failure))(?:[ =]1|=true)?(?: |$)/;
+  /(?:^|[\s/])(?:go test|gotestsum|gradlew?(?:\.bat)?|mocha|rspec|vitest|unittest|\S{1,200}(?= --gtest_))(?= )(?:.{0,500}?) (--?(?:fail-?fast|bail|gtest_fail_fast|gtest_break_on_failure))(?:[ =]1|=true)?(?: |$)/;
 
 /** Signs that a run was cut short, where no runner's own reader has a use for the line. */
 export const failFast: Runner = {

@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../../model/text.js';
 import { statesFailure } from '../../../traces/go-test-log.js';
-import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
+import { endOfBlock, findLastLine, findLine, indentOf } from '../../../traces/trace.js';
 import { anyOf, MAX_BODY_LINES, type Runner, type Sighting, type Span } from './runner.js';
 
 const SWITCH = /(?:^|\s)=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
@@ -26,6 +26,13 @@ const ERRORS_END = anyOf(PACKAGE, /^# /);
 function logged(lines: readonly string[]): readonly string[] {
   if (lines.some((line) => /^\s+\S+\.go:\d+:/.test(line))) return lines.filter((line) => /^\s/.test(line));
   return lines.some((line) => ENTRY.test(line)) ? lines : [];
+}
+
+/** A test may log the output of a child that runs tests, which is then indented below the entry. */
+function isQuoted(line: string, printed: readonly string[]): boolean {
+  if (!/^\s{8}/.test(line) || !BODY_END.test(line.trimStart())) return false;
+  const entry = printed.findLast((text) => text.trim() && indentOf(text) < indentOf(line));
+  return entry !== undefined && ENTRY.test(entry);
 }
 
 /** A test whose result is not in the text, but which has said that it failed: `own` is what it printed. */
@@ -84,21 +91,23 @@ function failedPackage(
 }
 
 /** A test fails with its subtests; it is a failure of its own only if it says so itself. */
-function withoutMereParents(sightings: readonly Sighting[]): Sighting[] {
+function withParentsMarked(sightings: readonly Sighting[]): Sighting[] {
   const parents = new Set<string>();
   for (const { test } of sightings) {
     const name = test ?? '';
     for (let slash = name.indexOf('/'); slash > 0; slash = name.indexOf('/', slash + 1))
       parents.add(name.slice(0, slash));
   }
-  return sightings.filter(
-    ({ test, trace, stoppedRun }) => !parents.has(test ?? '') || stoppedRun || statesFailure(trace ?? []),
-  );
+  return sightings.map((sighting) => ({
+    ...sighting,
+    parent: parents.has(sighting.test ?? '') && !sighting.stoppedRun && !statesFailure(sighting.trace ?? []),
+  }));
 }
 
 export const goTest: Runner = {
   needles: ['--- FAIL: ', '=== FAIL: ', 'FAIL\t', ' failed]'],
   marker: anyOf(/--- FAIL: /, SUMMED, FAILED_PACKAGE, TESTIFY),
+  totals: /^DONE \d+ (?:tests?|runs)\b/,
   read(lines) {
     const sightings: Sighting[] = [];
     const passing: Span[] = [];
@@ -110,12 +119,16 @@ export const goTest: Runner = {
     let inPackage: Sighting[] = [];
     let [packageStart, lastEvent] = [0, -1];
     const closePackage = (name: string | null): void => {
-      for (const sighting of withoutMereParents(inPackage)) sightings.push({ ...sighting, testFile: name });
+      for (const sighting of withParentsMarked(inPackage)) sightings.push({ ...sighting, testFile: name });
       [inPackage, current] = [[], undefined];
       printed.clear();
     };
     for (let at = 0; at < lines.length; at++) {
       const line = lines[at] ?? '';
+      if (current && isQuoted(line, current)) {
+        if (current.length < MAX_BODY_LINES) current.push(line);
+        continue;
+      }
       const switched = SWITCH.exec(line)?.[1];
       const [, result, test = ''] = RESULT.exec(line) ?? SUMMED.exec(line) ?? [];
       if (switched) {

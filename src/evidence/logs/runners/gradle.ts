@@ -1,11 +1,14 @@
 import { joinChain, type Thrown } from '../../../traces/exception.js';
-import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
-import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
+import { endOfBlock, findLastLine, findLine, frameAt } from '../../../traces/trace.js';
+import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting, type Stop } from './runner.js';
 
 const RESULT = /^\s*((?:[\w.$]+|[A-Z][^>]*[^>\s]) > .*) (FAILED|PASSED)$/;
 const EXECUTOR = /^Gradle Test Run \S+ > Gradle Test Executor \d+ > |^Gradle (?:suite|test) > (?:Gradle test > )?/;
 const SHORT = /^\s*(?:Caused by: )?([\w.$]+)(?: at (\S+):(\d+))?$/;
 const WORKER_DIED = /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+/;
+const COMMAND = /^(?:\++ |\$ |##\[group\]Run |\[command\])?\S{0,200}\bgradlew?(?:\.bat)? /;
+const TESTING_TASK = /(?<=^| )(?<!(?:-x|--tests) )(?:[\w:-]*:)?(?:test\w*|[a-z]\w*Test|check|build)(?= |$)/g;
+const TASK_FAILED = /^Execution failed for task '(:.+)?:(\w+)'/;
 const BODY_END = anyOf(
   RESULT,
   /^\d+ tests? completed|^> Task |^FAILURE: |^\S(?=.* > ).* (?:STANDARD_(?:OUT|ERROR)|STARTED|SKIPPED)$/,
@@ -24,9 +27,30 @@ function shortForm(body: readonly string[]): Pick<Sighting, 'message' | 'frames'
   return { message, frames };
 }
 
+/**
+ * Gradle starts no task after one has failed, and does not say which it left. That matters where the failed tests are
+ * a subproject's and the command asked for those of all projects, or for another test task after them.
+ */
+function unrunTasks(lines: readonly string[]): Stop[] {
+  let floor = 0;
+  return [...matching(lines, TASK_FAILED)].flatMap(([at, [, project, task = '']]): Stop[] => {
+    const command = lines[findLastLine(lines, floor, at, COMMAND)];
+    floor = at;
+    if (!command || command.includes(' --continue')) return [];
+    const tasks = command.split(COMMAND)[1]?.match(TESTING_TASK) ?? [];
+    const ofAllProjects = project && tasks.some((name) => !name.includes(':'));
+    const more = tasks.length > 1 && !tasks.at(-1)?.endsWith(task);
+    return ofAllProjects || more
+      ? [{ at, reason: 'Gradle stops at the first task that fails, unless it is given --continue' }]
+      : [];
+  });
+}
+
 export const gradle: Runner = {
-  needles: [' FAILED', 'Gradle Test Executor', 'BUILD SUCCESSFUL'],
-  marker: anyOf(/^\s*(?:[\w.$]+|[A-Z][^>]*[^>\s]) > .* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
+  needles: [' FAILED', 'Gradle Test Executor', 'BUILD SUCCESSFUL', 'gradlew', 'gradle ', 'failed for task'],
+  marker: anyOf(COMMAND, TASK_FAILED, /^\s*(?:[\w.$]+|[A-Z][^>]*[^>\s]) > .* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
+  totals: /\b\d+ tests? completed, /,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     const passedLater: string[] = [];
@@ -60,6 +84,7 @@ export const gradle: Runner = {
     const succeeded = lines.findLastIndex((line) => line.startsWith('BUILD SUCCESSFUL'));
     return {
       sightings,
+      stops: sightings.length > 0 ? unrunTasks(lines) : [],
       passedLater: [...passedLater, ...sightings.flatMap(({ test, start }) => (test && start < succeeded ? test : []))],
     };
   },

@@ -1,6 +1,6 @@
 import { findTraces } from '../../../traces/find-traces.js';
-import { endOfBlock, findLine } from '../../../traces/trace.js';
-import { anyOf, brief, MAX_BODY_LINES, type Runner, type Sighting, type Span } from './runner.js';
+import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span } from './runner.js';
 
 export const NEVER_ENDED = 'The test started and never ended';
 /** Not anchored, because a test's output may end without a line break. cmocka prints the same. */
@@ -9,15 +9,46 @@ export const GTEST_BANNER = /\[={10}\] (?:(?:\w+: )?(Running) \d+ test|.{0,100} 
 export const GTEST_PROGRESS = ['[ RUN ', ' OK ] ', ' SKIPPED ] ', '[==========] '];
 
 const ASSERTION = /(?::\d+|unknown file): Failure$|^(?:\S.*\.(?:cc|cpp|cxx|h|hpp)\(\d+\)|unknown file): error: (?!C\d)/;
+const CMOCKA_ERROR = /^\[ +ERROR +\] --- /;
 const OUTSIDE_THE_BINARY = anyOf(
   GTEST_EVENT,
   GTEST_BANNER,
   /^\s*Start +\d+: |Test +#\d+: |% tests passed|^##\[group\]/,
 );
 
+function fromCmocka(output: readonly string[]): Pick<Sighting, 'trace' | 'frames'> | null {
+  const said = findLine(output, 0, output.length, CMOCKA_ERROR);
+  if (said < 0) return null;
+  const [place] = matching(output, /^\[ +LINE +\] --- (.+):(\d+): error/);
+  const trace = output.slice(said, endOfBlock(output, said + 1, MAX_BODY_LINES, /^\[ +[A-Z]+ +\]/));
+  return {
+    trace: trace.map((line) => line.replace(CMOCKA_ERROR, '')),
+    frames: place ? [frameAt(null, place[1][1], place[1][2])] : [],
+  };
+}
+
+function shapeOf(line: string): string {
+  return line.replace(/\d+/g, '0');
+}
+
+/** Before 1.13, gtest ends a message with nothing. A line that passing tests print too is surely no part of it. */
+function withoutChatter(sightings: Sighting[], lines: readonly string[], passing: readonly Span[]): Sighting[] {
+  if (sightings.length === 0) return sightings;
+  const chatter = new Set(passing.flatMap(({ start, end }) => lines.slice(start, end).map(shapeOf)));
+  return sightings.map((sighting) => {
+    const { trace = [] } = sighting;
+    const from = ASSERTION.test(trace[0] ?? '')
+      ? trace.findIndex((line, at) => at > 1 && chatter.has(shapeOf(line)))
+      : -1;
+    return from < 0 ? sighting : { ...sighting, trace: trace.toSpliced(from, 0, '') };
+  });
+}
+
 function failed(lines: readonly string[], test: string | null, start: number, end: number): Sighting {
   const output = lines.slice(Math.max(start, end - MAX_BODY_LINES), end);
   const first = findLine(lines, start, end, ASSERTION);
+  const cmocka = first < 0 ? fromCmocka(output) : null;
+  if (cmocka) return { test, start, end, output, family: 'gtest', ...cmocka };
   return {
     test,
     start,
@@ -41,6 +72,7 @@ function neverEnded(lines: readonly string[], test: string, start: number): Sigh
 export const gtest: Runner = {
   needles: [' FAILED  ]', ' FAILED ]', ': Failure'],
   marker: anyOf(GTEST_EVENT, /(?::\d+|unknown file): Failure$/),
+  totals: /^\s*\d+ FAILED TEST(?:S|\(S\))?$/,
   read(lines) {
     const sightings: Sighting[] = [];
     const passing: Span[] = [];
@@ -82,6 +114,6 @@ export const gtest: Runner = {
     if (finished === 0 || started > finished) {
       for (const [test, start] of [...unended, ...running]) sightings.push(neverEnded(lines, test, start));
     }
-    return { sightings, passing, passedLater };
+    return { sightings: withoutChatter(sightings, lines, passing), passing, passedLater };
   },
 };

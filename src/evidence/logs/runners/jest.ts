@@ -15,6 +15,8 @@ const JS_FRAME = /^\s*at .*:\d+:\d+\)?$|^\s*expect\(/;
 export const jest: Runner = {
   needles: ['  ● ', 'FAIL '],
   marker: anyOf(/^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: \(|$)/, HEADER),
+  totals: /^\s*Tests: +\d+ failed, /,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     let file: Sighting | null = null;

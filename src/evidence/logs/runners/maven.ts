@@ -56,6 +56,7 @@ export const maven: Runner = {
     '. SKIPPED',
   ],
   marker: anyOf(HEADER, LIST, MARKED_LISTED, FORK_DIED, SKIPPED_MODULE),
+  totals: /^(?:\[ERROR\] |Error: +)?Tests run: \d+, Failures: \d+, Errors: /,
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];

@@ -11,6 +11,7 @@ const MAX_SUITE_DEPTH = 12;
 export const mocha: Runner = {
   needles: [' failing'],
   marker: anyOf(TOTAL, NUMBERED),
+  totals: TOTAL,
   read(lines) {
     const sightings: Sighting[] = [];
     const totals = [...matching(lines, TOTAL)].map(([at]) => at);

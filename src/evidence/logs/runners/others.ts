@@ -16,6 +16,11 @@ interface Layout {
   below?: RegExp;
   /** Where the header has no name: finds it in the lines above. The last match counts. */
   title?: RegExp;
+  /** Lines of the body that are not about the failure, such as where the test is declared. */
+  ignored?: RegExp;
+  /** A line before `caseEnd` which says that the test was meant to fail. */
+  allowed?: RegExp;
+  caseEnd?: RegExp;
   family?: Sighting['family'];
   /** It names a program or a file, whose output is elsewhere. */
   container?: boolean;
@@ -63,6 +68,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   ExUnit: {
     needles: [') test '],
+    ignored: /^\s*\S+\.exs:\d+$/,
     header: /^\s*\d+\) (?:doc)?test (?<test>.+ \([A-Z][\w.]*\))$/,
     end: anyOf(NUMBERED, /^Finished in|^\.+$/),
   },
@@ -73,7 +79,8 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   'Boost.Test': {
     needles: ['error: in "'],
-    header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:fatal )?error: in "(?<test>[^"]+)": (?<message>.*)/,
+    header:
+      /^(?:unknown location\(0\)|(?<file>\S+?)[(:](?<line>\d+)\)?): (?:fatal )?error: in "(?<test>[^"]+)": (?<message>.*)/,
     end: /^/,
   },
   XCTest: {
@@ -85,13 +92,25 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     needles: [': FAILED:'],
     header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: FAILED:$/,
     title: /^-{40,}\n(\S.*)\n(?: .*\n)*-{40,}$/gm,
+    // Only the totals tell which kind of failure it was, and then only if all were expected.
+    allowed: /^test cases:(?!.*\d failed(?! as)).* failed as expected/,
+    caseEnd: /^assertions: /,
     end: /^$/,
   },
   doctest: {
-    needles: ['is NOT correct!'],
-    header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:FATAL )?ERROR: (?<message>\w+\( .* \) is NOT correct!)$/,
+    needles: ['is NOT correct!', ' THREW ', 'case CRASHED', 'did NOT throw'],
+    header:
+      /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:FATAL )?ERROR: (?<message>(?:[A-Z_]+\( .* \)|test case) (?:is NOT correct!|THREW |CRASHED|did NOT throw).*)/,
     title: /^TEST CASE: +(.+)/gm,
     end: /^$/,
+    allowed: /^(?:Allowed to fail|Failed as expected|Failed exactly \d+ times as expected) /,
+    caseEnd: /^={40}/,
+  },
+  Check: {
+    needles: ['%: Checks: '],
+    closing: /^\d+%: Checks: \d+, /,
+    header: /^(?<file>[^\s:]+):(?<line>\d+):[FE]:(?<test>[^:]+:\w+):\d+: (?:\(after this point\) )?(?<message>.*)/,
+    end: /^/,
   },
   gocheck: {
     family: 'go',
@@ -104,6 +123,14 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     header: /^(?:FAIL|XPASS): (?<test>[\w./+-]+)$/,
     below: /^(?:X?PASS|X?FAIL|SKIP|ERROR): |^={5}|^make/,
     end: /^/,
+    container: true,
+  },
+  "Automake's test-suite.log": {
+    needles: ['FAIL: '],
+    header: /^FAIL: (?<test>[\w./+-]+)$/,
+    above: /^$/,
+    below: /^={7,60}$/,
+    end: /^FAIL \S+ \(exit status: |^={61}/,
     container: true,
   },
   Bazel: {
@@ -125,6 +152,8 @@ function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighti
     if (layout.above && !layout.above.test(lines[start - 1] ?? '')) return [];
     const end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
     if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0) return [];
+    const caseEnd = layout.caseEnd ? endOfBlock(lines, end, MAX_LINES, layout.caseEnd) : end;
+    if (layout.allowed && findLine(lines, end, caseEnd, layout.allowed) >= 0) return [];
     const { file = null, line, message = '' } = groups;
     const above =
       layout.title &&
@@ -133,7 +162,7 @@ function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighti
         .join('\n')
         .matchAll(layout.title);
     const test = groups.test ?? [...(above ?? [])].at(-1)?.[1];
-    const body = lines.slice(start + 1, end);
+    const body = lines.slice(start + 1, end).filter((text) => !layout.ignored?.test(text));
     const sighting = {
       test: test ? fromJUnit4Name(test) : null,
       testFile: file,

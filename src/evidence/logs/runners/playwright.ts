@@ -10,6 +10,7 @@ const BODY_END = anyOf(HEADER, TOTAL, /^\s*(?:Retry #\d|attachment #\d)/);
 export const playwright: Runner = {
   needles: [') [chromium', ') [firefox', ') [webkit', ' flaky', ' did not run', '1 failed', '─────'],
   marker: anyOf(HEADER, /^\s*\d+ (?:failed|flaky|did not run)$/),
+  totals: /^\s*\d+ failed$/,
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];

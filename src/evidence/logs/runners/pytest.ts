@@ -1,5 +1,5 @@
 import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
-import { anyOf, brief, type Runner, type Sighting, type Span, type Stop } from './runner.js';
+import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span, type Stop } from './runner.js';
 
 const SECTION = /^={2,} (\S.*) ={2,}$/;
 const HEADER = /^_+ (?!_ )(\S.*) _+$/;
@@ -16,6 +16,8 @@ const HAS_FAILED_SUBTESTS = /^contains \d+ failed subtests?$/;
 const UNCOLLECTED = /^ERROR (\S+\.py)(?: - (.*))?$/;
 const TOTALS = /^(?:=+ )?(?:\d+ \w+(?: \w+)?, )*(?:\d+ \w+(?: \w+)?|no tests ran) in [\d.]+ ?s/;
 const INTERRUPTED = /^!{2,} (\S.*) !{2,}$|^(INTERNALERROR)> /;
+const RESULT = /\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|^={5,} /;
+const OUTPUT_END = anyOf(RESULT, BEGUN, /^ERROR(?: +\[|$)|^\[…\]$/);
 const BLOCK_END = anyOf(SECTION, HEADER, INTERRUPTED, SUMMARY, TOTALS, /^##\[group\]/);
 
 function block(lines: readonly string[], start: number, title: string): Sighting {
@@ -60,10 +62,10 @@ function named(blocks: readonly Sighting[], listed: ReadonlyMap<string, Sighting
     if (sighting) Object.assign(sighting, { test: line.test, testFile: line.testFile });
     return !sighting;
   });
-  // A test fails with its subtests.
-  return [...blocks, ...unnamed].filter(
-    ({ message, trace }) => !HAS_FAILED_SUBTESTS.test(message || (trace?.find(Boolean) ?? '')),
-  );
+  return [...blocks, ...unnamed].map((sighting) => ({
+    ...sighting,
+    parent: HAS_FAILED_SUBTESTS.test(sighting.message || (sighting.trace?.find(Boolean) ?? '')),
+  }));
 }
 
 function interruption(lines: readonly string[], at: number, session: number, said: string): Stop[] {
@@ -75,10 +77,18 @@ function interruption(lines: readonly string[], at: number, session: number, sai
     : [{ at, reason: 'pytest stopped at -x or --maxfail' }];
 }
 
+/** With -v and -s, a test's output stands between its name and its result. */
+function passedWithOutput(lines: readonly string[]): Span[] {
+  return [...matching(lines, BEGUN)].flatMap(([start]) => {
+    const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, OUTPUT_END);
+    return !RESULT.test(lines[start] ?? '') && /^(?:PASSED|XFAIL)\b/.test(lines[end] ?? '') ? { start, end } : [];
+  });
+}
+
 /** With -v, the test whose line was begun shortly before `at`, and has no result. */
 export function runningPytest(lines: readonly string[], at: number): string | null {
   const begun = findLastLine(lines, at - MAX_RUNNING_DISTANCE, at + 1, BEGUN);
-  const ended = findLine(lines, begun, at + 1, /\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|^={5}/) >= 0;
+  const ended = findLine(lines, begun, at + 1, RESULT) >= 0;
   return begun < 0 || ended ? null : (BEGUN.exec(lines[begun] ?? '')?.[1] ?? null);
 }
 
@@ -94,10 +104,12 @@ export const pytest: Runner = {
     TOTALS,
     INTERRUPTED,
   ),
+  totals: TOTALS,
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];
     const quiet: Span[] = [];
+    const passing = passedWithOutput(lines);
     let passedLater: string[] = [];
     let blocks: Sighting[] = [];
     const listed = new Map<string, Sighting>();
@@ -116,8 +128,11 @@ export const pytest: Runner = {
         SUMMARY.exec(line) ?? PROGRESS.exec(line) ?? (section?.startsWith('short') ? UNCOLLECTED.exec(line) : null);
       const interrupted = INTERRUPTED.exec(line);
       if (TOTALS.test(line)) {
+        const passed = !/\bfailed|error|no tests/.test(line);
+        // A run that was interrupted ends with such totals too.
+        if (passed && session >= 0 && (stops.at(-1)?.at ?? -1) < session) passing.push({ start: session, end: at });
         closeSession(at, true);
-        if (!/failed|error|no tests/.test(line)) passedLater = sightings.flatMap(({ test }) => test ?? []);
+        if (passed) passedLater = sightings.flatMap(({ test }) => test ?? []);
       } else if (SECTION.test(line)) {
         const name = SECTION.exec(line)?.[1] ?? '';
         if (name === 'test session starts') {
@@ -151,6 +166,6 @@ export const pytest: Runner = {
       }
     }
     closeSession(lines.length - 1, false);
-    return { sightings, stops, quiet, passedLater };
+    return { sightings, stops, quiet, passing, passedLater };
   },
 };

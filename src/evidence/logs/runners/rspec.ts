@@ -9,6 +9,7 @@ const BODY_END = anyOf(NUMBERED, OUTSIDE, /^(?:Finished in|Failures:|Failed exam
 export const rspec: Runner = {
   needles: ['Failure/Error:', 'Failed examples:', 'Pending: (Failures', 'An error occurred while loading', 'rspec ./'],
   marker: anyOf(/^\s*Failure\/Error:|^Pending: \(Failures|^Failures:$/, LISTED, OUTSIDE),
+  totals: /^\d+ examples?, \d+ failures?/,
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];

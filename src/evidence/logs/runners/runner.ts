@@ -24,6 +24,8 @@ export interface Sighting extends Span {
   family?: 'go' | 'gtest' | 'jest' | undefined;
   /** Its span surely holds nothing but this test's text, so that what looks like another failure in it is quoted. */
   sealed?: boolean;
+  /** It failed only because a subtest did. The runner's totals count it, but it is no failure of its own. */
+  parent?: boolean;
   /** Its end is not in these lines. */
   unfinished?: boolean;
   stoppedRun?: string | null;
@@ -59,6 +61,10 @@ export interface Runner {
   needles: readonly string[];
   /** `read` is called only if a line matches. It takes no flags or back references, being joined with the others. */
   marker: RegExp;
+  /** Its line of totals, which the failures that were read must add up to. No flags, as for `marker`. */
+  totals?: RegExp;
+  /** It may print totals again, or subtotals, so that only the greatest counts. */
+  repeatsTotals?: boolean;
   read(lines: readonly string[]): RunnerReading;
 }
 

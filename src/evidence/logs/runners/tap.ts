@@ -67,6 +67,8 @@ function failed(lines: readonly string[], test: string | null, start: number): S
 export const tap: Runner = {
   needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version'],
   marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE),
+  totals: /^# fail +\d+$|^\d+ tests?, \d+ failures?|^\s*# Looks like you failed|^Failed \d+\/\d+ |\(Wstat: /,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];
@@ -109,8 +111,8 @@ export const tap: Runner = {
         at,
       );
       // A suite fails with its tests, unless its own hook did.
-      if (!parent || findLine(lines, at, sighting.end, /failureType: '(?!subtestsFailed)/) >= 0)
-        sightings.push(sighting);
+      const own = !parent || findLine(lines, at, sighting.end, /failureType: '(?!subtestsFailed)/) >= 0;
+      sightings.push({ ...sighting, parent: !own });
       at = Math.max(at, sighting.end - 1);
     }
     closePlan(lines.length - 1);

@@ -4,6 +4,10 @@ import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting } fr
 const HEADER = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\w+) \(([\w.]+)\)(.*)/;
 const NOSE_HEADER = /^(?:FAIL|ERROR): (\w+(?:\.\w+)*\.test\w*)$/;
 const PROGRESS = /^(\w+) \(([\w.]+)\) \.\.\. (?:FAIL|ERROR)$/;
+// With -v, what a test prints stands between its name and its result.
+const BEGUN = /^\w+ \([\w.]+\) \.\.\.(?: (.*))?$/;
+const RESULT = /^(?:ok|FAIL|ERROR|expected failure|unexpected success|skipped .*)$/;
+const OUTPUT_END = anyOf(BEGUN, RESULT, /^\[…\]$/);
 const BODY_END = anyOf(/^={20}|^Ran \d+ tests? in|^FAILED \(/, HEADER);
 
 /** Since Python 3.11 the parentheses hold the method too. */
@@ -23,7 +27,8 @@ export const unittest: Runner = {
     'UNEXPECTED SUCCESS',
     '='.repeat(70),
   ],
-  marker: anyOf(HEADER, NOSE_HEADER, PROGRESS, /^FAILED \((?:failures|errors)=/),
+  marker: anyOf(HEADER, NOSE_HEADER, BEGUN, /^FAILED \((?:failures|errors)=/),
+  totals: /^FAILED \((?:failures|errors)=/,
   read(lines) {
     const sightings: Sighting[] = [];
     for (const [start, line] of lines.entries()) {
@@ -46,6 +51,10 @@ export const unittest: Runner = {
     }
     for (const [at, match] of matching(lines, PROGRESS))
       sightings.push(brief(fullName(match[1] ?? '', match[2] ?? ''), at));
-    return { sightings };
+    const passing = [...matching(lines, BEGUN)].flatMap(([start, [, said = '']]) => {
+      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, OUTPUT_END);
+      return !RESULT.test(said) && lines[end] === 'ok' ? { start, end } : [];
+    });
+    return { sightings, passing };
   },
 };

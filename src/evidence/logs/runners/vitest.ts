@@ -9,6 +9,8 @@ const BODY_END = anyOf(HEADER, /^⎯{3}|^\s*Test Files /);
 export const vitest: Runner = {
   needles: ['FAIL ', '⎯ Un'],
   marker: MARKER,
+  totals: /^\s*Tests +\d+ failed/,
+  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     let shared = { from: 0, end: 0, trace: lines };
