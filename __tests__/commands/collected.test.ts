@@ -97,6 +97,18 @@ describe("a fork's report", () => {
     expect(result.code).toBe(1);
   });
 
+  test.each([
+    ['flaky under a rule that is not', '', 'flaky'],
+    ['expected under a rule with no fix', '', 'expected'],
+    ['flaky under a rule that has expired', 'flaky: true, expires: 2020-01-01,', 'flaky'],
+  ])('made with the same rules blocks if it claims to be %s', async (_, fields, verdict) => {
+    const same = rules(`  - { id: load, issue: '#1', ${fields} match: { message: load found no entry } }\n`);
+    const honest = await reportOf(['load'], same);
+    const failures = [{ ...honest.failures[0], verdict, blocking: false }];
+    const { code, report } = await publishFork({ ...honest, ok: true, failures }, same);
+    expect([code, report.failures]).toMatchObject([1, [{ rule: 'load', blocking: true }]]);
+  });
+
   test('keeps a pass on retry, and a flaky label that we see too', async () => {
     const cases = [failingCase('load'), failingCase('save'), { name: 'test_save' }];
     const report = await reportOf([], { 'junit.xml': junit(cases) }, ['--repeats-are-retries']);

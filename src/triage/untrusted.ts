@@ -4,8 +4,8 @@ import { createFailure, type IdentifiedFailure } from '../model/failure.js';
 import type { IssueAnswer, IssueSource } from '../model/issue-knowledge.js';
 import type { Report, ReportedFailure, Run } from '../model/report.js';
 import { clip } from '../model/text.js';
-import type { Ruling } from '../model/verdict.js';
-import type { Rule, RuleSet } from '../rules/rule.js';
+import type { Ruling, Verdict } from '../model/verdict.js';
+import { hasExpired, type Rule, type RuleSet } from '../rules/rule.js';
 import { askIssues } from './ask-issues.js';
 import { decide } from './decide.js';
 import { replayRules } from './rule-replay.js';
@@ -49,13 +49,25 @@ function toFailure(reported: ReportedFailure, sameRules: boolean): IdentifiedFai
   return { ...failure, fingerprint, signature };
 }
 
-/** The job saw logs and values that its report does not hold, so its match stands. The issue comes from our rule. */
-function acceptMatch({ verdict, blocking, reason, proof }: ReportedFailure, rule: Rule, report: Report): Ruling {
-  const waivable = verdict === 'known' || verdict === 'infra';
-  const blocks = waivable ? (rule.blocking ?? true) : verdict === 'new' || verdict === 'regression';
+function canGive(rule: Rule, verdict: Verdict): boolean {
+  if (verdict === 'expected') return rule.fix !== undefined || rule.verdict === 'ignored';
+  return verdict === 'flaky' || verdict === 'infra' ? rule.verdict === verdict : verdict !== 'new';
+}
+
+/**
+ * The job saw logs and values that its report does not hold, so its match stands, with any verdict that the rule can
+ * give. The issue, and whether that verdict blocks, come from our rule.
+ */
+function acceptMatch(reported: ReportedFailure, rule: Rule, report: Report): Ruling {
+  const possible = canGive(rule, reported.verdict);
+  const verdict = possible ? reported.verdict : 'known';
+  const lapsed = rule.matchesAnything || hasExpired(rule, Date.now());
+  const blocks = lapsed || verdict === 'regression' || (rule.blocking ?? (verdict === 'known' || verdict === 'infra'));
   return {
-    ...{ verdict, reason, proof },
-    blocking: blocks || (blocking && !report.failOn),
+    verdict,
+    reason: possible ? reported.reason : `matches rule ${rule.id}`,
+    proof: reported.proof,
+    blocking: blocks || (reported.blocking && !report.failOn),
     basis: 'rule',
     rule: rule.id,
     issue: rule.issue ?? null,
