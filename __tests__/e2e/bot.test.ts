@@ -195,6 +195,6 @@ test('no secret and no runner command leaves the process, in a dry run or a real
   }
   expect(hub.writes().map(({ operation }) => operation)).toEqual([
     ...['checks/create', 'issues/create-comment'],
-    ...['issues/create', 'checks/create'],
+    ...['issues/create', 'checks/create', 'issues/create-comment'],
   ]);
 });

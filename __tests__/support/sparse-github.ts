@@ -1,5 +1,4 @@
-import { createServer } from 'node:http';
-import { onTestFinished } from 'vitest';
+import { listen } from './loopback.js';
 
 /**
  * A server that imitates little of GitHub: it makes check runs and comments, gives issues with few fields, and answers
@@ -7,7 +6,7 @@ import { onTestFinished } from 'vitest';
  */
 export async function startSparseGitHub({ user = { login: 'github-actions[bot]' }, listsComments = true } = {}) {
   const issue = { number: 12, title: 'Stale job', state: 'open' };
-  const server = { checkRuns: [], comments: [] };
+  const server = { checkRuns: [], comments: [], errors: [] };
   let lastId = 0;
   const add = (list, item) => {
     list.push({ id: ++lastId, ...item });
@@ -20,16 +19,11 @@ export async function startSparseGitHub({ user = { login: 'github-actions[bot]' 
     'GET /issues/12/comments': () => [200, listsComments ? server.comments : []],
     'POST /issues/12/comments': ({ body }) => add(server.comments, { body, user }),
   };
-  const listener = createServer(async (request, response) => {
+  async function serve(request, response) {
     const text = Buffer.concat(await request.toArray()).toString();
     const route = routes[`${request.method} ${request.url.split('?')[0].replace('/repos/o/r', '')}`];
     const [status, answer] = route?.(text && JSON.parse(text)) ?? [404, { message: 'Not Found' }];
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
-  });
-  await new Promise((resolve) => listener.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => {
-    listener.close();
-    listener.closeAllConnections();
-  });
-  return { ...server, url: `http://127.0.0.1:${listener.address().port}` };
+  }
+  return { ...server, url: await listen(serve, server.errors) };
 }

@@ -7,7 +7,7 @@ import { startSparseGitHub } from '../../support/sparse-github.js';
 import { workspace } from '../../support/workspace.js';
 
 /** With few of the runner's variables, and none of action.yml's defaults. */
-async function runBare({ url }, more = { GITHUB_REPOSITORY: 'o/r', INPUT_TOKEN: 't' }) {
+async function runBare({ url, errors }, more = { GITHUB_REPOSITORY: 'o/r', INPUT_TOKEN: 't' }) {
   const files = workspace({ output: '', summary: '' });
   const env = {
     GITHUB_API_URL: url,
@@ -19,7 +19,7 @@ async function runBare({ url }, more = { GITHUB_REPOSITORY: 'o/r', INPUT_TOKEN: 
   };
   const cwd = failingJob(undefined, flakyRules({ KeyError: 12 }));
   const { code } = await runNode([join(ROOT, 'dist/action.js')], { cwd, env });
-  expect(code).toBe(0);
+  expect([code, errors]).toEqual([0, []]);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toContain('1 flaky');
   expect(readFileSync(env.GITHUB_OUTPUT, 'utf8')).toMatch(/^ok<<.*\ntrue$/m);
 }

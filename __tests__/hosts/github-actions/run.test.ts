@@ -32,6 +32,8 @@ test.each([
   ['pull_request', pull(home), { commit: 'head', branch: 'topic', pullRequest: 3, fork: false }],
   ['pull_request', pull(null), { fork: true }],
   ['pull_request_target', pull(fork), { commit: 'head', branch: 'topic', event: 'pull-request', fork: true }],
+  ['pull_request', { number: 3, pull_request: {} }, { pullRequest: 3 }],
+  ['issue_comment', { repository: home, issue: { pull_request: {} } }, { branch: null, event: 'pull-request' }],
   ['merge_group', { merge_group: { head_sha: 'queued' } }, { commit: 'queued', event: 'merge-queue' }],
   ['workflow_run', { workflow_run: finished({ head_repository: fork }) }, { id: '7', commit: 'head', fork: true }],
 ])('%s names what was tested', (event, payload, expected) => {

@@ -1,8 +1,8 @@
-import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished } from 'vitest';
 import { SILENT } from '../../../src/model/logger.js';
+import { listen } from '../loopback.js';
 import { ACTIONS_OPERATIONS } from './actions.js';
 import { invalid, notFound, refused } from './answers.js';
 import { createArtifactService } from './artifact-service.js';
@@ -116,24 +116,9 @@ export async function startFakeGitHub({ repository = 'o/r', defaultBranch = 'mai
     else if (answer !== 'hang') respond(request, response, answer);
   }
 
-  async function listen() {
-    const server = createServer((request, response) =>
-      serve(request, response).catch((error) => {
-        if (error.code !== 'ECONNRESET') hub.violations.push(`${request.method} ${request.url}: ${error.stack}`);
-        response.destroy();
-      }),
-    );
-    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => {
-      server.close();
-      server.closeAllConnections();
-    });
-    return `http://127.0.0.1:${server.address().port}`;
-  }
-
-  hub.origin = await listen();
+  hub.origin = await listen(serve, hub.violations);
   hub.url = hub.enterprise ? `${hub.origin}/api/v3` : hub.origin;
-  hub.blobUrl = await listen();
+  hub.blobUrl = await listen(serve, hub.violations);
   onTestFinished(() => expect(hub.violations, 'requests that GitHub would refuse').toEqual([]));
   return hub;
 }

@@ -31,6 +31,7 @@ export interface EventPayload {
     head?: { sha?: string; ref?: string; repo?: Repository | null };
     base?: { repo?: Repository };
   };
+  issue?: { pull_request?: object };
   merge_group?: { head_sha?: string };
   workflow_run?: WorkflowRun;
 }

@@ -34,6 +34,8 @@ function subjectOf(env: NodeJS.ProcessEnv, payload: EventPayload): Subject {
     const commit = head?.sha ?? env.GITHUB_SHA ?? null;
     return { commit, branch, event, pullRequest: number ?? payload.number, fork: isFork(head?.repo, base?.repo) };
   }
+  // A comment such as `/test` starts a run of the default branch, which then checks out the pull request's code.
+  if (payload.issue?.pull_request) return { commit: env.GITHUB_SHA ?? null, branch: null, event: 'pull-request' };
   const branch = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? '')?.[1] ?? null;
   return { commit: payload.merge_group?.head_sha ?? env.GITHUB_SHA ?? null, branch, event, fork: false };
 }

@@ -1,5 +1,5 @@
 import { type GitHubApi, PER_PAGE } from './api.js';
-import { mayPass } from './errors.js';
+import { isTemporary } from './errors.js';
 import { type IssueAddress, parseIssueUrl } from './issue-data.js';
 
 // How an issue was closed. REST names neither the pull request that closed it nor the original of a duplicate, so
@@ -36,7 +36,7 @@ async function queryIssue(api: GitHubApi, query: string, address: IssueAddress):
     return repository?.issue ?? null;
   } catch (error) {
     // An outage must not pass for "closed by no commit".
-    if (mayPass(error)) throw error;
+    if (isTemporary(error)) throw error;
     return null;
   }
 }

@@ -22,7 +22,7 @@ export function isKind(error: unknown, kind: ServiceError['kind']): error is Ser
 }
 
 /** GitHub gave no answer to the question, and may give one later. */
-export function mayPass(error: unknown): boolean {
+export function isTemporary(error: unknown): boolean {
   return isKind(error, 'unavailable') || isKind(error, 'rate-limit');
 }
 

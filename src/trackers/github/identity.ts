@@ -1,5 +1,5 @@
 import type { GitHubApi } from './api.js';
-import { mayPass } from './errors.js';
+import { isTemporary } from './errors.js';
 
 const ACTIONS_BOT = 'github-actions[bot]';
 const PURPOSE = { what: 'find out whom the token posts as', permission: 'metadata: read' };
@@ -23,7 +23,7 @@ export function createAuthorship(api: GitHubApi): Authorship {
       return await api.call(PURPOSE, async ({ rest }) => (await rest.users.getAuthenticated()).data.login);
     } catch (error) {
       // An app's token is no user.
-      if (!mayPass(error)) return null;
+      if (!isTemporary(error)) return null;
       person = undefined;
       throw error;
     }
@@ -36,7 +36,7 @@ export function createAuthorship(api: GitHubApi): Authorship {
       );
       return viewer.login.endsWith('[bot]') ? viewer.login : `${viewer.login}[bot]`;
     } catch (error) {
-      if (!mayPass(error)) return null;
+      if (!isTemporary(error)) return null;
       app = undefined;
       throw error;
     }
