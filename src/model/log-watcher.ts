@@ -8,7 +8,7 @@ export interface LogLine {
 export interface LogWatch {
   /**
    * Every line of interest holds one of these, ignoring ASCII case; other lines may be skipped undecoded.
-   * Null asks for every line.
+   * Null asks for every line. It is read again now and then, and may shrink.
    */
   needles: readonly string[] | null;
   /** Called in order. It may also get lines that hold no needle. */

@@ -368,6 +368,30 @@ describe('the watcher', () => {
     ]);
   });
 
+  it('gets the lines of passing gtest tests, which the readers skip', async () => {
+    const passed = (name) => `[ RUN      ] A.${name}\n[       OK ] A.${name} (0 ms)\n`;
+    const { seen, watcher } = watching(['a.slow (']);
+    const text = `${passed('a')}${passed('slow')}[ RUN      ] A.b\n[       OK ] A.bb (0 ms)\n${passed('c')}`;
+    expect(await outlines(text, { watcher, named: false })).toEqual([
+      'A.b | The test started and never ended | - | stopped',
+    ]);
+    expect(seen.lines).toContainEqual({ text: '[       OK ] A.slow (0 ms)', number: 4 });
+  });
+
+  it('stops getting the lines of a needle that it gave up', async () => {
+    const { seen, watcher } = watching(['handled', 'the end']);
+    const watch = watcher.watch();
+    watcher.watch = () => ({
+      ...watch,
+      get needles() {
+        return watch.needles.slice(seen.lines.length > 0 ? 1 : 0);
+      },
+    });
+    await readLog(`${noise(100_000)}the end\n`, { watcher, named: false });
+    expect(seen.lines.at(-1)).toEqual({ text: 'the end', number: 100_001 });
+    expect(seen.lines.length).toBeLessThan(50_000);
+  });
+
   it('changes no failure, and neither do the boundaries of chunks', async () => {
     const dir = workspace();
     const read = (options) =>

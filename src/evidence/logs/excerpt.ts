@@ -1,8 +1,9 @@
 import type { LogLine } from '../../model/log-watcher.js';
 import { ENDING } from './endings.js';
 import { GAP, type Line, toLine } from './line.js';
+import { isPassedTest } from './passed-test.js';
 import { GTEST_BANNER, GTEST_EVENT } from './runners/gtest.js';
-import type { LineConsumer, LookBack } from './scanner.js';
+import type { LookBack } from './scanner.js';
 import { isTrigger, STACK_LINE } from './triggers.js';
 import { CTEST_LANE } from './untangle.js';
 
@@ -21,7 +22,7 @@ const [MAX_PASSAGE_LINES, MAX_PASSAGE_LENGTH, REPEATED_SHARE] = [20_000, 6_000_0
  * Picks the lines of a log that are worth reading, and hands them over in passages. `before` is the number of the line
  * from which the next passage takes over, and is absent for the last.
  */
-export class Excerpt implements LineConsumer {
+export class Excerpt {
   private lines: Line[] = [];
   private length = 0;
   /** Lines up to this number are wanted, up to `hardLimit` at the most. */
@@ -41,6 +42,10 @@ export class Excerpt implements LineConsumer {
 
   wantsEveryLine(): boolean {
     return this.lastSeen < this.wantedUntil;
+  }
+
+  ignoresBoth(bytes: Buffer, first: number, second: number): boolean {
+    return this.running.size === 0 && isPassedTest(bytes, first, second);
   }
 
   line(raw: LogLine, lookBack: LookBack): void {

@@ -1,18 +1,17 @@
 import { messageOf } from '../../model/errors.js';
 import { createFailure, type Failure } from '../../model/failure.js';
 import type { EvidenceFile, Findings } from '../../model/findings.js';
-import type { LogWatch, LogWatcher } from '../../model/log-watcher.js';
+import type { LogWatcher } from '../../model/log-watcher.js';
 import type { Logger } from '../../model/logger.js';
-import { baseName, count, stripAnsi } from '../../model/text.js';
+import { baseName, count } from '../../model/text.js';
 import { readChunks, readHead } from '../chunks.js';
 import { unreadable } from '../unreadable.js';
 import { Audit, type Shortfall } from './audit.js';
 import { Excerpt } from './excerpt.js';
 import { LogReading } from './log-reading.js';
-import { createFinder, type Finder } from './needles.js';
-import { createScanBuffer, type LineConsumer, MAX_LINE_BYTES, Scanner } from './scanner.js';
+import { createScanBuffer, MAX_LINE_BYTES, Scanner } from './scanner.js';
 import { MAX_FAILURES_PER_LOG } from './test-failures.js';
-import { readerNeedles } from './triggers.js';
+import { WatchedLog } from './watched-log.js';
 
 export interface LogOptions {
   watcher: LogWatcher | null;
@@ -29,21 +28,12 @@ export interface LogFindings extends Findings {
   shortfalls: (Shortfall & { path: string; read: number })[];
 }
 
-/** From this size on, it pays to tune the search to a sample of the log. */
-const LARGE_LOG_BYTES = 16 * 1024 * 1024;
-const SAMPLE_BYTES = 256 * 1024;
 /** Build systems write their probes here, which are meant to fail and to crash. */
 const PROBE_LOG = /^(?:config\.log|CMake(?:Error|Output)\.log|meson-log\.txt)$/;
 
 /** With no log named, this many of the newest are searched for the likeliest lines. */
 const MAX_CONSULTED_LOGS = 20;
-const MAX_KEPT_FINDERS = 32;
-const finders = new Map<string, Finder>();
-
-/** The longest stretch that is the same in every encoding that a log may have. */
-function asciiPart(needle: string): string {
-  return needle.split(/[^ -~\t]/).reduce((longest, part) => (part.length > longest.length ? part : longest));
-}
+const UNPACKED_CHUNK_BYTES = 256 * 1024;
 
 async function* chunksOf(path: string, chunkBytes: number | undefined): AsyncGenerator<Iterable<Buffer>> {
   const head = readHead(path, 2);
@@ -54,29 +44,12 @@ async function* chunksOf(path: string, chunkBytes: number | undefined): AsyncGen
     import('node:stream'),
   ]);
   // The pipeline hands any error to the stream that is read here.
-  for await (const chunk of pipeline(createReadStream(path), createGunzip({ chunkSize: SAMPLE_BYTES }), () => {}))
+  for await (const chunk of pipeline(
+    createReadStream(path),
+    createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES }),
+    () => {},
+  ))
     yield [chunk];
-}
-
-function finderFor({ path, size, named }: EvidenceFile, watched: readonly string[]): Finder {
-  const build = (sample?: Buffer): Finder =>
-    createFinder([...readerNeedles(named), ...watched.map((text) => ({ text, ignoreCase: true }))], sample);
-  if (size >= LARGE_LOG_BYTES) return build(readHead(path, SAMPLE_BYTES));
-  const key = `${named}\n${watched.join('\n')}`;
-  if (finders.size > MAX_KEPT_FINDERS) finders.clear();
-  return finders.get(key) ?? (finders.set(key, build()).get(key) as Finder);
-}
-
-/** The readers get the same lines whatever the rules ask for. */
-function withWatch(excerpt: Excerpt, ownNeedles: Finder, watch: LogWatch, everyLine: boolean): LineConsumer {
-  return {
-    wantsEveryLine: () => everyLine || excerpt.wantsEveryLine(),
-    line(line, lookBack, holds) {
-      watch.line({ text: stripAnsi(line.text), number: line.number });
-      if (excerpt.wantsEveryLine() || holds(ownNeedles)) excerpt.line(line, lookBack);
-    },
-    end: (number, lookBack) => excerpt.end(number, lookBack),
-  };
 }
 
 /** A discovered log may be any program's, so its lines are shown but do not name the cause. */
@@ -105,8 +78,6 @@ export async function readLogs(
       path: file.name,
       modified: file.modified,
     });
-    const watched = watch?.needles?.map(asciiPart) ?? [];
-    const everyLine = watch?.needles === null || watched.some(({ length }) => length < 2);
     const probes = !file.named && PROBE_LOG.test(baseName(file.name));
     const excerpt = new Excerpt(
       file.named || consulted.has(file),
@@ -115,8 +86,7 @@ export async function readLogs(
     let scanner: Scanner | undefined;
     let complete = true;
     try {
-      const consumer = watch ? withWatch(excerpt, finderFor({ ...file, size: 0 }, []), watch, everyLine) : excerpt;
-      scanner = new Scanner(buffer, finderFor(file, everyLine ? [] : watched), consumer);
+      scanner = new Scanner(buffer, new WatchedLog(file, excerpt, watch ?? null));
       for await (const chunks of chunksOf(file.path, chunkBytes)) for (const chunk of chunks) scanner.push(chunk);
     } catch (error) {
       if (!(error instanceof Error && 'code' in error)) throw error;

@@ -16,6 +16,10 @@ const LF = 0x0a;
 export type LookBack = (count: number) => LogLine[];
 
 export interface LineConsumer {
+  /** Finds the needles. It may be replaced as the log is read. */
+  readonly find: Finder;
+  /** Whether the lines of two hits in a row are together of no interest. */
+  ignoresBoth(bytes: Buffer, first: number, second: number): boolean;
   /** While this is false, only lines that hold a needle are decoded. */
   wantsEveryLine(): boolean;
   /** `holds` says whether a finder has a hit in this line. */
@@ -62,7 +66,6 @@ export class Scanner {
 
   constructor(
     private readonly bytes: Buffer,
-    private readonly find: Finder,
     private readonly consumer: LineConsumer,
   ) {
     this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
@@ -99,7 +102,8 @@ export class Scanner {
       const end = this.cursor + MAX_LINE_BYTES;
       if (this.bytes.subarray(this.cursor, end + 1).includes(LF)) return;
       this.overlongLine ??= this.number;
-      if (this.consumer.wantsEveryLine() || this.find(this.bytes, this.cursor, end).length > 0) this.deliver(end);
+      if (this.consumer.wantsEveryLine() || this.consumer.find(this.bytes, this.cursor, end).length > 0)
+        this.deliver(end);
       this.cursor = end - PIECE_OVERLAP_BYTES;
     }
   }
@@ -109,10 +113,12 @@ export class Scanner {
     let next = 0;
     while (this.cursor < end) {
       if (!this.consumer.wantsEveryLine()) {
-        hits ??= this.find(this.bytes, this.cursor, end);
+        hits ??= this.consumer.find(this.bytes, this.cursor, end);
         while ((hits[next] ?? end) < this.cursor) next++;
+        while (next + 1 < hits.length && this.consumer.ignoresBoth(this.bytes, hits[next] ?? 0, hits[next + 1] ?? 0))
+          next += 2;
         const hit = hits[next];
-        const start = hit === undefined ? end : Math.max(this.cursor, this.bytes.lastIndexOf(LF, hit) + 1);
+        const start = hit === undefined ? end : this.startOfLine(hit);
         this.number += countLineEnds(this.bytes, this.words, this.cursor, start);
         this.cursor = start;
         if (hit === undefined) return;
@@ -122,6 +128,13 @@ export class Scanner {
       this.cursor = lineEnd + 1;
       this.number++;
     }
+  }
+
+  /** Lines are short, so that a loop is quicker than a call out of JavaScript. */
+  private startOfLine(position: number): number {
+    let start = position;
+    while (start > this.cursor && this.bytes[start - 1] !== LF) start--;
+    return start;
   }
 
   private decode(from: number, to: number): string {
