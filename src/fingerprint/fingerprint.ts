@@ -27,9 +27,9 @@ export function origin({ places }: Traits): Place[] {
 
 /** Whether the traits say too little of the cause to mean the same thing in another test. */
 export function boundToTest(traits: Traits): boolean {
-  const { kind, type, places, ownWords, statement } = traits;
+  const { kind, waited, type, places, ownWords, statement } = traits;
   const [innermost] = places;
-  if (kind === 'timeout') return true;
+  if (kind === 'timeout' || (waited && innermost?.inTest !== false)) return true;
   if (!innermost) return kind === 'assertion' || !type || ownWords.length < TELLING_WORDS;
   if (kind === 'assertion') {
     // A helper of the tests may live anywhere, but it is seldom several calls away from them.

@@ -10,11 +10,12 @@ export const FOREIGN_NAMESPACES: readonly string[] = [
   ...['org.spockframework', 'org.codehaus.groovy', 'io.kotest', 'io.mockk', 'com.google.common.truth', 'sbt'],
   ...['org.gradle', 'worker.org.gradle', 'org.apache.maven.surefire', 'org.apache.tools.ant', 'com.intellij.rt'],
   ...['akka.testkit', 'org.apache.pekko.testkit', 'org.springframework.test', 'org.springframework.aop'],
+  ...['akka.stream.testkit', 'com.carrotsearch.randomizedtesting', '__randomizedtesting'],
   // .NET
   ...['System.Runtime', 'System.Threading', 'System.Reflection', 'System.Linq', 'System.Collections'],
   ...['System.RuntimeMethodHandle', 'System.ThrowHelper', 'System.Environment', 'System.Diagnostics.Debug'],
   ...['Xunit', 'NUnit', 'Microsoft.VisualStudio.TestTools', 'Microsoft.VisualStudio.TestPlatform'],
-  ...['FluentAssertions', 'Shouldly', 'Moq', 'Castle'],
+  ...['FluentAssertions', 'Shouldly', 'Moq', 'Castle', 'Microsoft.DotNet.RemoteExecutor'],
   // C++ and Rust
   ...['std', '__gnu_cxx', '__cxxabiv1', 'testing', 'Catch', 'doctest', 'boost.unit_test', 'boost.execution_monitor'],
   ...['google.LogMessage', 'google.LogMessageFatal', 'absl.log_internal', 'tokio.runtime', 'tokio.task'],

@@ -2,7 +2,8 @@ import { maskNoise } from './noise.js';
 import { isStock, wordsOf } from './vocabulary.js';
 
 const MAX_LINE_LENGTH = 300;
-const PACKAGE_OF_EXCEPTION = /(?<![\w.])(?:\w+\.)+(?=[A-Z]\w*(?:Error|Exception)\b)/g;
+/** Every class of a project shares most of its package, so those words tell nothing apart. */
+const PACKAGE_OF_CLASS = /(?<![\w.])(?:(?:\w+\.)+(?=[A-Z]\w*(?:Error|Exception)\b)|(?:[a-z]\w*\.){2,}(?=[A-Z][a-z]))/g;
 /** The masks treat all plain numbers of one length alike. */
 const PLAIN_NUMBER = /\b\d+\b/g;
 
@@ -23,7 +24,7 @@ export function createGistReader(projectMasks: readonly string[]): (message: str
     if (known) return known;
     const gist = message
       .split('\n')
-      .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_EXCEPTION, '').slice(0, MAX_LINE_LENGTH))
+      .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_CLASS, '').slice(0, MAX_LINE_LENGTH))
       .join(' ');
     const read = { gist, ownWords: [...new Set(wordsOf(gist).filter((word) => !isStock(word)))] };
     seen.set(key, read);

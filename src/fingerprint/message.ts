@@ -21,6 +21,9 @@ const EXPECTED_NUMBER =
   /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
 /** ScalaTest and others end a message with its place. */
 const LOCATION_SUFFIX = / \([\w-]+\.\w{1,5}:\d+\)$/;
+/** Awaitility begins with where the condition was written, in words that vary with its release and the JVM. */
+const CONDITION_PLACE =
+  /(?:Assertion condition defined as a|Condition with|Lambda expression in)(?: lambda expression in)? [\w.$]+\.[\w$]+(?: that uses [\w.$]+(?:, [\w.$]+){0,20})?:? /;
 
 export interface MessageReading {
   /** The exception's class, if the message begins with one. */
@@ -50,7 +53,8 @@ export function readMessage(message: string, printedType: string | null): Messag
     let line = raw
       .trim()
       .replace(/^E {2,}/, '')
-      .replace(LOCATION_SUFFIX, '');
+      .replace(LOCATION_SUFFIX, '')
+      .replace(CONDITION_PLACE, '');
     if (lines.length === 0) {
       line = line
         .replace(BEFORE_C_ASSERTION, '')
@@ -68,7 +72,10 @@ export function readMessage(message: string, printedType: string | null): Messag
     if (!wantsMore && !VALUE_LINE.test(line)) break;
     if (lines.push(line) === MAX_KEY_LINES) break;
   }
-  if (causeAt >= 0) lines.push(firstLine(message.slice(causeAt + CAUSED_BY.length)));
+  const cause = causeAt < 0 ? '' : firstLine(message.slice(causeAt + CAUSED_BY.length));
+  // A paste may end before a cause that its wrapper only repeats.
+  const repeated = cause.replace(TYPE_PREFIX, '');
+  if (cause && !(repeated && lines.some((line) => line.includes(repeated)))) lines.push(cause);
   return { type, lines };
 }
 

@@ -13,6 +13,7 @@ const MAX_QUOTING_LENGTH = 2000;
 /** Stands between the two expressions of an assertion that compares them. */
 export const OPERAND_SEPARATOR = '≟';
 
+const RSPEC_STATEMENT = /^ *Failure\/Error: (.+)/m;
 /** Assertions that quote their own expression. */
 const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /^Value of: (.+)/m,
@@ -23,7 +24,7 @@ const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /\bcmd \{(assert.*?) ?\} proc /,
   /^ *((?:REQUIRE|CHECK)\w*\( .+ \))$/m,
   /\bcheck (.+) has failed/,
-  /^ *Failure\/Error: (.+)/m,
+  RSPEC_STATEMENT,
   /evaluated to a falsy value:\s+(.+)/,
 ];
 
@@ -67,8 +68,9 @@ function pythonStatement(trace: string, file: string, line: number): string {
   return marked < 0 ? '' : lineAfter(`\n${trace}`, marked).slice(1);
 }
 
-/** The source of a frame as the trace prints it: Python, pytest, the code frames of Jest and Vitest, and gdb. */
+/** The source of a frame as the trace prints it: Python, pytest, RSpec, the code frames of Jest and Vitest, and gdb. */
 export function printedStatement(trace: string, { file, line }: Frame): string {
+  if (file?.endsWith('_spec.rb')) return normaliseSource(RSPEC_STATEMENT.exec(trace)?.[1] ?? '');
   if (!file || !line || NEVER_PRINTED.test(file)) return '';
   if (file.endsWith('.py')) return normaliseSource(pythonStatement(trace, baseName(file), line));
   if (/\.[cm]?[jt]sx?$/.test(file)) {

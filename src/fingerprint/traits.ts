@@ -12,6 +12,8 @@ import { parseTestName, type TestName } from './test-name.js';
 /** What a failure's evidence says of its cause. Fingerprints hash these traits; linking compares them. */
 export interface Traits {
   kind: 'assertion' | 'timeout' | 'crash' | 'error';
+  /** It says that something did not happen in time, with or without words of its own. */
+  waited: boolean;
   /** The exception's class without its package, or the signal. Empty for assertions, whose class varies by runner. */
   type: string;
   /** The lines of the message that state the failure, as printed. */
@@ -42,6 +44,9 @@ const ASSERTION_TYPE =
 const ASSERTION_MESSAGE =
   /^(?:assert|expect|value of:|not equal|should |check failed)|\b(?:assertion|expected\b.*\b(?:but|got|actual|to)\b|got\b.*\bwant)|, want /i;
 const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
+const WAITED =
+  /time[d ]{0,2}out|deadline exceeded|\bwait(?:ed|ing) for\b|\bwithin #|\bin time\b|never (?:returned|satisfied)/i;
+const WATCHDOG = /\btimed out\b|\bwatchdog\b|\btimeout (?:expired|exceeded|reached)/i;
 /** What runners put in `type` when they have nothing to say. */
 const EMPTY_TYPE = /^(?:error|exception|failure|failed|fail|panic|testCodeFailure|test failure|timeout)?$/i;
 /** The same bad pointer gives either signal, depending on the system. */
@@ -89,6 +94,16 @@ function callerOfHelper(places: readonly Place[], test: TestName | null): Place 
   return caller && caller !== innermost ? caller : null;
 }
 
+/** A watchdog aborts a test wherever it happens to be, so only the test's own frames say what hung. */
+function whereItHung(places: Place[]): Place[] {
+  return places.slice(
+    Math.max(
+      0,
+      places.findIndex((place) => place.inTest),
+    ),
+  );
+}
+
 function kindOf(failure: Failure, type: string, gist: string, terse: boolean, inTest: boolean): Traits['kind'] {
   if (terse && !type.startsWith('SIG') && TIMEOUT.test(`${type} ${gist}`)) return 'timeout';
   if (failure.crash && !inTest) return 'crash';
@@ -102,9 +117,8 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
   return (failure) => {
     const { crash, trace } = failure;
     const given = failure.test ? parseTestName(failure.test) : null;
-    const places = distinct(findPlaces(failure.frames, MAX_PLACES, given?.name));
-    const innermost = places[0];
-    const test = given ?? testIn(places);
+    const stack = distinct(findPlaces(failure.frames, MAX_PLACES, given?.name));
+    const test = given ?? testIn(stack);
     const signalOnly = crash && SIGNAL_ONLY.exec(failure.message);
     const message = readMessage(signalOnly ? '' : failure.message, failure.type);
     const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');
@@ -112,7 +126,12 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const named = simpleType(
       (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
     );
-    const kind = kindOf(failure, named, gist, ownWords.length <= 1, innermost?.inTest ?? false);
+    const byWatchdog = named === 'SIGABRT' && test !== null && WATCHDOG.test(gist) && !ASSERTION_MESSAGE.test(gist);
+    const places = byWatchdog ? whereItHung(stack) : stack;
+    const innermost = places[0];
+    const kind = byWatchdog
+      ? 'timeout'
+      : kindOf(failure, named, gist, ownWords.length <= 1, innermost?.inTest ?? false);
 
     const caller = callerOfHelper(places, test);
     const printed = innermost ? printedStatement(trace, innermost.frame) : '';
@@ -123,6 +142,7 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
       : quotedExpression(failure.message, innermost?.file ?? '') || (redundant ? '' : printed);
     return {
       kind,
+      waited: kind === 'timeout' || (kind !== 'crash' && WAITED.test(`${named} ${gist}`)),
       type: EMPTY_TYPE.test(named) || ASSERTION_TYPE.test(named) ? '' : named.replace(MEMORY_FAULT, 'SIGSEGV'),
       stated: message.lines,
       gist,

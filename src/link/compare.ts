@@ -30,6 +30,8 @@ const WORDS_WITHOUT_TEST = 3;
 const WORDS_ACROSS_TESTS = 5;
 const SMALL_LITERAL = 3;
 const MESSAGE_OPTIONAL = /^(?:NullPointer|ArrayIndexOutOfBounds|ClassCast)Exception$/;
+/** Unlike `test_helpers.cc` or `spec_helper.rb`, such a file holds tests and no helpers for other files. */
+const OWN_TEST_FILE = /^test-|^test_(?!helper|util|base|common)\w+\.py$|(?:[_.](?:test|spec)|Spec|Suite|Tests?)\.\w+$/;
 const HELPER_WORD =
   /^(?:await|helper|utils?|retry|verify|loop|spin|poll|repeat|do|true|body|main|that|all|impl|internal|eventual\w*|execute|case|new)$/;
 
@@ -104,6 +106,9 @@ function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
       ? sameLine && shared >= 2
       : sameCaller === true && (sameStatement || sameLine || shared >= WORDS_IN_ONE_STACK);
   }
+  // The project's own `assertEqual` says the same for every test that calls it.
+  if (inner.guard && a.kind === 'assertion' && evidence.test === 'different' && !checksOneThing(inner) && !sameCaller)
+    return shared >= WORDS_ACROSS_TESTS;
   if (inner.inTest || (inner.guard && a.kind === 'assertion' && sameCaller !== true)) {
     return shared >= 2 || (checksOneThing(inner) && (agreement === 'equal' || shared > 0));
   }
@@ -112,18 +117,37 @@ function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
   return shared > 0 || sameCaller === true || (agreement === 'equal' && (a.type !== '' || sameStatement));
 }
 
+/** Many tests wait in one helper, which words every wait alike. */
+function mayBeOneWait({ a, b, test, place, agreement, shared, sameLine, sameCaller }: Evidence): boolean {
+  if (!a.waited && !b.waited) return true;
+  if (a.kind === 'timeout' || b.kind === 'timeout') return false;
+  if (agreement !== 'equal' && agreement !== 'close') return false;
+  if (test !== 'different') return true;
+  const inProduct = place === 'same' && sameCaller === true && a.places[0]?.inTest === false;
+  return agreement === 'equal' && (inProduct || shared >= (sameLine ? WORDS_IN_ONE_TEST : WORDS_IN_ONE_STACK));
+}
+
+/** A paste without the runner's header names no test, but its test file and statement or message can stand in. */
+function matchesInOneFile(evidence: Evidence): boolean {
+  const { a, b, test, place, named, sameFile, sameLine, sameStatement, agreement, shared } = evidence;
+  if (test !== 'unknown' || place !== 'same' || named || !sameFile || !a.places[0]?.inTest) return false;
+  if (a.type !== b.type || expectsAnother(evidence)) return false;
+  if (sameStatement) return a.type !== '' || agreement !== 'different';
+  return agreement === 'equal' && a.gist !== '' && (sameLine || shared > 0) && OWN_TEST_FILE.test(a.places[0].file);
+}
+
 function matchesAcrossTests(evidence: Evidence): boolean {
   const { a, b, test, place, named, agreement, shared, sameFile, sameLine, sameCaller, sameStatement } = evidence;
   const [inner] = a.places;
   const silentCrash = a.kind === 'crash' && a.gist === '' && b.gist === '';
-  if (a.kind === 'timeout' || b.kind === 'timeout' || silentCrash || expectsAnother(evidence)) return false;
+  if (!mayBeOneWait(evidence) || silentCrash || expectsAnother(evidence)) return false;
   if (place === 'same' && named && inner) return matchesInOneFunction(evidence, inner);
   if (agreement !== 'equal' && agreement !== 'close') return false;
   if (place === 'same') {
     if ((sameLine && (shared > 0 || sameStatement)) || (test === 'unknown' && sameStatement)) return true;
     return shared >= (test === 'unknown' || !inner?.inTest ? 2 : WORDS_IN_ONE_FILE);
   }
-  if (place === 'within') return shared >= 2 && sameCaller !== false;
+  if (place === 'within') return shared >= 2 && (sameCaller !== false || sameStatement);
   if (place === 'different') return sameFile && inner?.inTest === true && shared >= WORDS_ACROSS_TESTS;
   const typed = a.type !== '' && a.type === b.type ? 1 : 0;
   const needed = (test === 'unknown' ? WORDS_WITHOUT_TEST : WORDS_ACROSS_TESTS) + (agreement === 'equal' ? 0 : 1);
@@ -164,7 +188,10 @@ export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness | nu
   const oneTest = test === 'same' || (test === 'namesake' && (shared > 0 || (sameFile && a.kind !== 'timeout')));
   if (
     !conflict &&
-    (matchesCrash(evidence) || (oneTest && matchesInOneTest(evidence)) || matchesAcrossTests(evidence))
+    (matchesCrash(evidence) ||
+      (oneTest && matchesInOneTest(evidence)) ||
+      matchesInOneFile(evidence) ||
+      matchesAcrossTests(evidence))
   ) {
     return { strong: true, shares: describe(evidence) };
   }

@@ -1,4 +1,4 @@
-import { fingerprintOf, isVague, lacksStatement } from '../fingerprint/fingerprint.js';
+import { boundToTest, fingerprintOf, isVague, lacksStatement } from '../fingerprint/fingerprint.js';
 import { createTraitReader, type Traits } from '../fingerprint/traits.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
@@ -21,6 +21,8 @@ export interface Match {
   reason: string;
   /** Only a line number could tell it from a failure of the next statement, and that does not fit. */
   doubtful?: boolean;
+  /** The pasted failure's test, if that is known to be another. */
+  otherTest?: string;
 }
 
 interface Subject {
@@ -77,7 +79,15 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
   if (but) return { source, strength: 'weak', reason: `${likeness.shares} as a failure pasted there, but ${but}` };
   const reason = `${likeness.shares} ${pastedThere}`;
   const doubtful = lacksStatement(pasted) && !linesFit(traits, pasted);
-  return { source, strength: 'strong', doubtful, reason: doubtful ? `${reason} (on another line there)` : reason };
+  const match: Match = {
+    source,
+    strength: 'strong',
+    doubtful,
+    reason: doubtful ? `${reason} (on another line there)` : reason,
+  };
+  return pasted.test && compareTests(traits, pasted) === 'different'
+    ? { ...match, otherTest: pasted.test.name }
+    : match;
 }
 
 /** For text in which no reader found this failure, or found it other than the job's log gave it. */
@@ -118,6 +128,20 @@ function matchRawText(
   return null;
 }
 
+/** Where a project files one message test by test, that message does not say which issue another test belongs to. */
+function withoutCommonplace(matches: Match[]): Match[] {
+  const crossing = matches.filter(({ otherTest }) => otherTest);
+  const filedApart = crossing.some(
+    (a) => a.source.issue !== crossing[0]?.source.issue && a.otherTest !== crossing[0]?.otherTest,
+  );
+  if (!filedApart) return matches;
+  return matches.map((match) =>
+    match.otherTest
+      ? { ...match, strength: 'weak', reason: `${match.reason}, but other issues show that for other tests` }
+      : match,
+  );
+}
+
 function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
   const { failure, traits } = subject;
   const matches = catalogue
@@ -132,7 +156,7 @@ function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegEx
     const raw = found.every(({ strength }) => strength === 'weak') && matchRawText(subject, source, pastes, masks);
     matches.push(...found, ...(raw ? [raw] : []));
   }
-  return matches;
+  return boundToTest(traits) ? withoutCommonplace(matches) : matches;
 }
 
 /** Open issues come first, and the oldest of those; a duplicate comes last. */

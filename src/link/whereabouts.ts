@@ -18,6 +18,8 @@ export interface Whereabouts {
   sameCaller: boolean | null;
 }
 
+const NAME_IN_ANY_SUITE =
+  /^(?:classMethod|initializationError|executionError|(?:set_?up|tear_?down|clean_?up|before|after)\w*|init|main|run|execute|test|(?:test_?)?(?:basic|simple))$/i;
 const SHORTEST_SENTENCE = 3;
 /** Tail calls and inlining hide up to this many callers. */
 const HIDDEN_CALLERS = 2;
@@ -32,7 +34,8 @@ function spelledOut({ suite, name }: TestName): string {
 function compareNames(a: TestName, b: TestName): TestRelation {
   if (a.name.toLowerCase() === b.name.toLowerCase()) {
     const agree = (x: string, y: string): boolean => !x || !y || x.toLowerCase() === y.toLowerCase();
-    return agree(a.suite, b.suite) && agree(a.subtest, b.subtest) ? 'same' : 'namesake';
+    if (agree(a.suite, b.suite)) return agree(a.subtest, b.subtest) ? 'same' : 'namesake';
+    return NAME_IN_ANY_SUITE.test(a.name) ? 'different' : 'namesake';
   }
   if (!a.name.includes(' ') && !b.name.includes(' ')) return 'different';
   // One runner prints the headings above a described test, and another does not.
