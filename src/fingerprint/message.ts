@@ -24,6 +24,13 @@ const LOCATION_SUFFIX = / \([\w-]+\.\w{1,5}:\d+\)$/;
 /** Awaitility begins with where the condition was written, in words that vary with its release and the JVM. */
 const CONDITION_PLACE =
   /(?:Assertion condition defined as a|Condition with|Lambda expression in)(?: lambda expression in)? [\w.$]+\.[\w$]+(?: that uses [\w.$]+(?:, [\w.$]+){0,20})?:? /;
+/** A logger's own columns, up to its level: time, host, thread and the like. */
+const LOGGER_PREFIX =
+  /^(?:.{0,80}\d\d:\d\d:\d\d.{0,100}?[ <[(](?:ERROR|FATAL|CRITICAL|FAIL|Fatal(?=>)|Error(?=>))[\]>) :-]+|\{ failed \[FAILED\] )/;
+/** A rule across the page ends the message, and a dump or advice follows. */
+const BANNER = /^(?:={5}|-{5}|\*{3})/;
+/** Gomega prints an error as a Go value around its text. The group is that text. */
+const ERROR_DUMP = /^(?:<[\w*./]+(?: \| 0x[0-9a-f]+)?>: ?\{?|[{}],?|cause: <.*|occurred|(?:s|msg): "(.*)",)$/;
 
 export interface MessageReading {
   /** The exception's class, if the message begins with one. */
@@ -57,6 +64,7 @@ export function readMessage(message: string, printedType: string | null): Messag
       .replace(CONDITION_PLACE, '');
     if (lines.length === 0) {
       line = line
+        .replace(LOGGER_PREFIX, '')
         .replace(BEFORE_C_ASSERTION, '')
         .replace(LOCATION_PREFIX, '')
         .replace(/^panic: | \[recovered.*\]$/g, '');
@@ -66,6 +74,9 @@ export function readMessage(message: string, printedType: string | null): Messag
         line = line.slice(named[0].length);
       } else if (printedType && line.startsWith(`${printedType}:`)) line = line.slice(printedType.length + 1).trim();
     }
+    if (lines.length > 0 && BANNER.test(line)) break;
+    if (lines[0] === 'Unexpected error:') line = line.replace(ERROR_DUMP, '$1');
+    if (line === lines.at(-1)) continue;
     if (!line || (COMMENTARY.test(line) && (lines.length > 0 || !/^[-+?] |^at /.test(line)))) continue;
     const previous = lines.at(-1);
     if (previous) wantsMore = LEADS_ON.test(previous) || (wantsMore && wordsOf(previous).every(isStock));

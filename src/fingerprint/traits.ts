@@ -44,6 +44,9 @@ const ASSERTION_TYPE =
 const ASSERTION_MESSAGE =
   /^(?:assert|expect|value of:|not equal|should |check failed)|\b(?:assertion|expected\b.*\b(?:but|got|actual|to)\b|got\b.*\bwant)|, want /i;
 const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
+/** These languages mark a test with an annotation, so its name may be anything. */
+const ANNOTATED_TESTS = /\.(?:java|kt|cs)$/;
+const TEST_CLASS = /[a-z0-9](?:Tests?|IT|ITCase)$/;
 const WAITED =
   /time[d ]{0,2}out|deadline exceeded|\bwait(?:ed|ing) for\b|\bwithin #|\bin time\b|never (?:returned|satisfied)/i;
 const WATCHDOG = /\btimed out\b|\bwatchdog\b|\btimeout (?:expired|exceeded|reached)/i;
@@ -62,7 +65,11 @@ function simpleType(type: string): string {
 
 /** A paste may lack the runner's header and still show the test's own frame. */
 function testIn(places: readonly Place[]): TestName | null {
-  const place = places.findLast(({ name, inTest }) => inTest && TEST_FUNCTION.test(name));
+  const place =
+    places.findLast(({ name, inTest }) => inTest && TEST_FUNCTION.test(name)) ??
+    places.findLast(
+      ({ name, scope, file, guard }) => name && !guard && ANNOTATED_TESTS.test(file) && TEST_CLASS.test(scope),
+    );
   if (!place) return null;
   const gtest = place.name === 'TestBody' && /^(\w+)_([^_]+)_Test$/.exec(place.scope);
   if (place.name === 'TestBody' && !gtest) return null;

@@ -3,7 +3,7 @@ import type { Place } from '../fingerprint/frames.js';
 import type { Traits } from '../fingerprint/traits.js';
 import { isStock } from '../fingerprint/vocabulary.js';
 import { conflictBetween, isBareAbort, sameSource } from './conflicts.js';
-import { comparePlaces, compareTests, type TestRelation, type Whereabouts } from './whereabouts.js';
+import { comparePlaces, compareTests, inSameCall, type TestRelation, type Whereabouts } from './whereabouts.js';
 import { compareWording, type Wording } from './wording.js';
 
 export interface Likeness {
@@ -74,6 +74,7 @@ function matchesInOneTest(evidence: Evidence): boolean {
   const { a, b, place, agreement, shared, sameStatement, sameLine, sameCaller } = evidence;
   const bothInTests = a.places[0]?.inTest === true && b.places[0]?.inTest === true;
   if (expectsAnother(evidence)) return false;
+  if (a.kind === 'timeout' && b.kind === 'timeout' && agreement === 'equal' && inSameCall(a, b)) return true;
   if (place === 'different') return bothInTests && agreement === 'equal' && (shared >= 2 || sameStatement);
   if (place === 'within' && shared === 0 && !bothInTests) return false;
   if (a.kind === b.kind && a.kind === 'assertion' && sameStatement) return true;
@@ -118,13 +119,13 @@ function matchesInOneFunction(evidence: Evidence, inner: Place): boolean {
 }
 
 /** Many tests wait in one helper, which words every wait alike. */
-function mayBeOneWait({ a, b, test, place, agreement, shared, sameLine, sameCaller }: Evidence): boolean {
+function mayBeOneWait({ a, b, test, place, agreement, shared, sameCaller }: Evidence): boolean {
   if (!a.waited && !b.waited) return true;
   if (a.kind === 'timeout' || b.kind === 'timeout') return false;
   if (agreement !== 'equal' && agreement !== 'close') return false;
   if (test !== 'different') return true;
   const inProduct = place === 'same' && sameCaller === true && a.places[0]?.inTest === false;
-  return agreement === 'equal' && (inProduct || shared >= (sameLine ? WORDS_IN_ONE_TEST : WORDS_IN_ONE_STACK));
+  return agreement === 'equal' && (inProduct || shared >= WORDS_IN_ONE_STACK);
 }
 
 /** A paste without the runner's header names no test, but its test file and statement or message can stand in. */
@@ -133,7 +134,12 @@ function matchesInOneFile(evidence: Evidence): boolean {
   if (test !== 'unknown' || place !== 'same' || named || !sameFile || !a.places[0]?.inTest) return false;
   if (a.type !== b.type || expectsAnother(evidence)) return false;
   if (sameStatement) return a.type !== '' || agreement !== 'different';
-  return agreement === 'equal' && a.gist !== '' && (sameLine || shared > 0) && OWN_TEST_FILE.test(a.places[0].file);
+  return (
+    agreement === 'equal' &&
+    a.gist !== '' &&
+    (sameLine || shared > 0 || (a.waited && !a.test !== !b.test)) &&
+    OWN_TEST_FILE.test(a.places[0].file)
+  );
 }
 
 function matchesAcrossTests(evidence: Evidence): boolean {

@@ -54,6 +54,10 @@ export function compareTests(a: Traits, b: Traits): TestRelation {
   if (!a.test || !b.test) return 'unknown';
   const relation = compareNames(a.test, b.test);
   if (relation !== 'different') return relation;
+  // A stack that was cut off ends in a helper, which then passes for the test.
+  const calls = (caller: Traits, { name }: TestName): boolean => caller.places.some((place) => place.name === name);
+  const endsIn = (cut: Traits, test: TestName): boolean => cut.places.at(-1)?.name === test.name;
+  if ((endsIn(a, a.test) && calls(b, a.test)) || (endsIn(b, b.test) && calls(a, b.test))) return 'unknown';
   // A generated test has the name of its function, and then its parameters.
   const [nameA, nameB] = [a.test.name, b.test.name];
   const generated = a.places.some(
@@ -104,6 +108,12 @@ export function comparePlaces({ places: a }: Traits, { places: b }: Traits): Whe
   }
   // A symbol without a file cannot be held against a file without a symbol.
   return { ...facts, place: named || (innerA.file && innerB.file) ? 'different' : 'unknown', sameCaller: null };
+}
+
+/** Whether each test was in a call to the same function, wherever inside that it happened to be. */
+export function inSameCall({ places: a }: Traits, { places: b }: Traits): boolean {
+  const [calledByA, calledByB] = [a, b].map((places) => places[places.findIndex((place) => place.inTest) - 1]);
+  return calledByA !== undefined && calledByB !== undefined && samePlace(calledByA, calledByB);
 }
 
 /** Whether the innermost frame is on the same line, or has moved just as far as another frame of its file. */
