@@ -100,6 +100,11 @@ describe('a flaky label', () => {
     ["a maintainer's paste in a comment", { body: '' }, [{ body: BODY }], 'in a comment only links'],
     ['a quoted adoption', { author: 'outsider' }, [{ body: `> ${ADOPT}\n\nNo.` }], 'without write access'],
     ['an adoption in a pasted log', { author: 'outsider' }, [{ body: pasted(ADOPT) }], 'without write access'],
+    ...[
+      ['an HTML block', `<pre>\n${ADOPT}\n</pre>`],
+      ["a list's code block", `- \`\`\`\n  ${ADOPT}\n  \`\`\``],
+      ['the mail that is answered', `No.\n\nFrom: outsider <notifications@example.com>\n\n${ADOPT}`],
+    ].map(([what, body]) => [`an adoption in ${what}`, { author: 'outsider' }, [{ body }], 'without write access']),
     ['a similar paste', { body: BODY.replace('finish_task', 'restart_task') }, [], 'another fingerprint'],
     ['a closed issue', { state: 'not_planned' }, [], 'is closed'],
   ])('only links through %s, and says why', async (_, issue, comments, why) => {
@@ -116,11 +121,26 @@ describe('a flaky label', () => {
     expect(notes[0]).toContain('another cause');
   });
 
-  test('never waives a failure that shows nothing', async () => {
-    const bare = createFailure({ source: 'job', message: 'Process completed with exit code 1.' });
+  test.each([
+    'Process completed with exit code 1.',
+    'make: *** [Makefile:80: check-all] Error 2',
+    "Execution failed for task ':server:integTest'.",
+    'ERROR: InvocationError for command python run.py (exited with code 1)',
+  ])('never waives a failure that shows only "%s"', async (message) => {
+    const bare = createFailure({ source: 'job', message });
     const failure = { ...bare, ...createIdentifier(EMPTY_CONFIG)(bare) };
     const hub = await hubWith({ labels, body: adoptionLine(failure.fingerprint) });
     expect((await askAbout(hub, { failures: [failure] })).ruling.blocking).toBe(true);
+  });
+
+  test('does not waive the next statement of unmoved code, even without a checkout', async () => {
+    const trace = (line, caller) =>
+      `java.lang.NullPointerException\n\tat a.Pool.take(Pool.java:${line})\n\tat a.Pool.run(Pool.java:${caller})`;
+    const hub = await hubWith({ labels, body: pasted(trace(10, 40)) });
+    const [next, moved] = [trace(11, 40), trace(15, 45)].map((text) => failureIn(text));
+    const { answers } = await askAbout(hub, { failures: [next, moved] });
+    expect(answers.map(({ ruling }) => ruling.blocking)).toEqual([true, false]);
+    expect(answers[0].notes[0]).toContain('on another line');
   });
 
   test('can have another name', async () => {

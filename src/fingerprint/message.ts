@@ -16,7 +16,8 @@ const COMMENTARY =
   /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
 /** A heading, or a bare call whose result is on the next line. */
 const LEADS_ON = /:$|^[\w:.>-]+\(.*\)$/;
-const VALUE_LINE = /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error)\b[\w ]{0,12}:/i;
+const VALUE_LINE =
+  /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error|reason|cause(?!: <))\b[\w ]{0,12}:/i;
 const EXPECTED_NUMBER =
   /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
 /** ScalaTest and others end a message with its place. */

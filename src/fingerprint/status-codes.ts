@@ -14,6 +14,11 @@ const ANSWERED = new RegExp(
   `\\b(?:returned|respon\\w+|replied|answered)(?: with| an?)?:? ([45]\\d\\d)${NOT_AN_AMOUNT}`,
   'gi',
 );
+/** Where a status stands with no label. After a noun, as in `job 503`, the number is an id. */
+const UNLABELLED = new RegExp(
+  `(?:^|(?<!\\w)[([]|(?<!\\b(?:id|pid|port|line|size|count|index)): |\\b(?:with|got|received|was)(?: an?)? )([45]\\d\\d)${NOT_AN_AMOUNT}(?! [a-z]+s\\b)`,
+  'i',
+);
 const NUMBER = /(?<![\w.:/-])\d+(?![\w/]|[.:]\d)/g;
 const ABOUT_CODES = /status|(?:exit|return|error)_?code|(?<!\[)errno/i;
 /** Spares most messages the patterns above. */
@@ -27,8 +32,10 @@ export function statusCodes(message: string, statement: string): string[] {
   for (const pattern of [AFTER_LABEL, WITH_PHRASE, ANSWERED]) {
     for (const match of message.matchAll(pattern)) codes.add(match[1] ?? '');
   }
+  const numbers = [...new Set(message.match(NUMBER))];
+  const unlabelled = UNLABELLED.exec(message)?.[1] ?? '';
+  if (numbers.length === 1 && HTTP_STATUS.test(unlabelled)) codes.add(unlabelled);
   if (COMPARISON.test(message)) {
-    const numbers = [...new Set(message.match(NUMBER))];
     const statuses = numbers.filter((number) => HTTP_STATUS.test(number));
     const aboutCodes = ABOUT_CODES.test(`${statement} ${message}`);
     if (statuses.length > 1 && (aboutCodes || statuses.length === numbers.length)) {

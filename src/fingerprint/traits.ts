@@ -47,6 +47,9 @@ const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
 /** These languages mark a test with an annotation, so its name may be anything. */
 const ANNOTATED_TESTS = /\.(?:java|kt|cs)$/;
 const TEST_CLASS = /[a-z0-9](?:Tests?|IT|ITCase)$/;
+/** A build tool says this of whatever failed inside it, so the target's or command's name does not name a cause. */
+const STEP_ONLY =
+  /^g?make(?:\[\d+\])?: \*\*\* \[|Execution failed for task '[^']*'\.?$|\bE?LIFECYCLE\b|Lifecycle script|There (?:are|were) (?:test failures|failing tests)|ninja: build stopped|\b(?:exit(?:ed)?|returned) (?:with )?(?:non-zero )?(?:exit )?(?:code|status):? '?\d+'?[.)]*$/;
 const WAITED =
   /time[d ]{0,2}out|deadline exceeded|\bwait(?:ed|ing) for\b|\bwithin #|\bin time\b|never (?:returned|satisfied)/i;
 const WATCHDOG = /\btimed out\b|\bwatchdog\b|\btimeout (?:expired|exceeded|reached)/i;
@@ -129,7 +132,8 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const signalOnly = crash && SIGNAL_ONLY.exec(failure.message);
     const message = readMessage(signalOnly ? '' : failure.message, failure.type);
     const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');
-    const { gist, ownWords } = readGist(text);
+    const { gist, ownWords: words } = readGist(text);
+    const ownWords = failure.source === 'job' && stack.length === 0 && STEP_ONLY.test(text) ? [] : words;
     const named = simpleType(
       (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
     );

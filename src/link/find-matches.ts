@@ -45,6 +45,8 @@ function textWithTitle({ issue, comment, text }: IssueText): string {
 
 /** A paste that does not show the failing statement still pins it down while its line has not moved. */
 function isEqual({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
+  // Without the source, two bare statements of one function share a fingerprint, and only their lines differ.
+  if (lacksStatement(paste.traits) && otherLineOfSameCode(traits, paste.traits)) return false;
   if (paste.fingerprint === failure.fingerprint) return true;
   if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
   if (!lacksStatement(paste.traits) || !comparePlaces(traits, paste.traits).sameLine) return false;

@@ -63,7 +63,10 @@ export function createWaiverJudge(session: TrackerSession): (question: WaiverQue
     if (!issue || !session.flaky.has(issue.number))
       return { holds: false, reason: `the label is from a stored index, and ${UNCONFIRMED}` };
     if (vague)
-      return { holds: false, reason: 'it shows no test, stack or message, so its fingerprint fits any such failure' };
+      return {
+        holds: false,
+        reason: 'it shows no test, stack or message of its own, so its fingerprint fits any such failure',
+      };
 
     const inBody = matches.find((match) => isEqualFingerprint(match) && !match.source.comment);
     const trustedBody = inBody && (issue.ours || (await mayWrite(issue.author)));
@@ -76,6 +79,8 @@ export function createWaiverJudge(session: TrackerSession): (question: WaiverQue
     let why = matches.some(({ strength }) => strength !== 'weak')
       ? 'what is pasted there is alike, but has another fingerprint'
       : 'the issue shows another cause, or too little of one';
+    if (matches.some(({ doubtful }) => doubtful))
+      why = 'what is pasted there is alike, but on another line, so it may be another statement';
     if (matches.some(({ strength }) => strength === 'equal')) why = 'a failure that is pasted in a comment only links';
     if (inBody) why = 'the issue was written by someone without write access, who can still edit it';
     if (typeof adopted === 'object') why = adopted.reason;
