@@ -34,6 +34,7 @@ interface Subject {
 
 /** How many words of its own a message needs when it is only found in the raw text. */
 const QUOTED_WORDS = { withTest: 2, alone: 5 };
+const ON_ANOTHER_LINE = ' (on another line there)';
 
 function where({ issue, comment }: IssueText): string {
   return comment ? `a comment on ${issue.label}` : issue.label;
@@ -45,8 +46,6 @@ function textWithTitle({ issue, comment, text }: IssueText): string {
 
 /** A paste that does not show the failing statement still pins it down while its line has not moved. */
 function isEqual({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
-  // Without the source, two bare statements of one function share a fingerprint, and only their lines differ.
-  if (lacksStatement(paste.traits) && otherLineOfSameCode(traits, paste.traits)) return false;
   if (paste.fingerprint === failure.fingerprint) return true;
   if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
   if (!lacksStatement(paste.traits) || !comparePlaces(traits, paste.traits).sameLine) return false;
@@ -74,7 +73,10 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
   const pastedThere = `as the failure pasted in ${where(source)}`;
   // Lines that were only guessed to be the failure, on both sides, must also say something.
   if (equal && (likeness?.strong || !paste.guessed || traits.ownWords.length > 1)) {
-    return { source, strength: 'equal', reason: `${likeness?.shares ?? 'same fingerprint'} ${pastedThere}` };
+    // Without the source, two bare statements of one function share a fingerprint, and only their lines differ.
+    const doubtful = lacksStatement(pasted) && otherLineOfSameCode(traits, pasted);
+    const reason = `${likeness?.shares ?? 'same fingerprint'} ${pastedThere}${doubtful ? ON_ANOTHER_LINE : ''}`;
+    return { source, strength: 'equal', doubtful, reason };
   }
   if (!likeness) return null;
   const but = likeness.strong && isOtherStatement(subject, paste) ? 'another statement' : likeness.but;
@@ -85,7 +87,7 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
     source,
     strength: 'strong',
     doubtful,
-    reason: doubtful ? `${reason} (on another line there)` : reason,
+    reason: doubtful ? reason + ON_ANOTHER_LINE : reason,
   };
   return pasted.test && compareTests(traits, pasted) === 'different'
     ? { ...match, otherTest: pasted.test.name }

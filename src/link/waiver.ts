@@ -68,7 +68,7 @@ export function createWaiverJudge(session: TrackerSession): (question: WaiverQue
         reason: 'it shows no test, stack or message of its own, so its fingerprint fits any such failure',
       };
 
-    const inBody = matches.find((match) => isEqualFingerprint(match) && !match.source.comment);
+    const inBody = matches.find((match) => isEqualFingerprint(match) && !match.doubtful && !match.source.comment);
     const trustedBody = inBody && (issue.ours || (await mayWrite(issue.author)));
     if (trustedBody) return { holds: true, reason: inBody.reason };
     const adopted = await adoption({ ...question, issue });
@@ -81,7 +81,8 @@ export function createWaiverJudge(session: TrackerSession): (question: WaiverQue
       : 'the issue shows another cause, or too little of one';
     if (matches.some(({ doubtful }) => doubtful))
       why = 'what is pasted there is alike, but on another line, so it may be another statement';
-    if (matches.some(({ strength }) => strength === 'equal')) why = 'a failure that is pasted in a comment only links';
+    if (matches.some(({ strength, doubtful }) => strength === 'equal' && !doubtful))
+      why = 'a failure that is pasted in a comment only links';
     if (inBody) why = 'the issue was written by someone without write access, who can still edit it';
     if (typeof adopted === 'object') why = adopted.reason;
     return { holds: false, reason: `${why}. ${howToAdopt(failure, issue)}` };
