@@ -20,8 +20,10 @@ const VALUE_LINE =
   /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error|reason|cause(?!: <))\b[\w ]{0,12}:/i;
 const EXPECTED_NUMBER =
   /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
-/** ScalaTest and others end a message with its place. */
-const LOCATION_SUFFIX = / \([\w-]+\.\w{1,5}:\d+\)$/;
+/** ScalaTest, Mocha and others end a message with its place. */
+const LOCATION_SUFFIX = / \((?:[\w-]+\.\w{1,5}:\d+|(?:[A-Z]:)?[/\\][^\s()]+\.[cm]?[jt]s)\)$/;
+/** Go's panic goes on to quote whatever the leaked goroutine happened to log. */
+const LATE_LOG = /(?<=^Log in goroutine after \S{1,200} has completed):.*/;
 /** Awaitility begins with where the condition was written, in words that vary with its release and the JVM. */
 const CONDITION_PLACE =
   /(?:Assertion condition defined as a|Condition with|Lambda expression in)(?: lambda expression in)? [\w.$]+\.[\w$]+(?: that uses [\w.$]+(?:, [\w.$]+){0,20})?:? /;
@@ -68,11 +70,13 @@ export function readMessage(message: string, printedType: string | null): Messag
         .replace(LOGGER_PREFIX, '')
         .replace(BEFORE_C_ASSERTION, '')
         .replace(LOCATION_PREFIX, '')
-        .replace(/^panic: | \[recovered.*\]$/g, '');
+        .replace(/^panic: | \[recovered.*\]$/g, '')
+        .replace(LATE_LOG, '');
       const named = TYPE_PREFIX.exec(line);
       if (named && !type) {
         type = named[1] ?? null;
-        line = line.slice(named[0].length);
+        // Some loggers print a missing message as `null`.
+        line = line.slice(named[0].length).replace(/^null$/, '');
       } else if (printedType && line.startsWith(`${printedType}:`)) line = line.slice(printedType.length + 1).trim();
     }
     if (lines.length > 0 && BANNER.test(line)) break;

@@ -59,7 +59,9 @@ function lineAfter(text: string, at: number): string {
 function pythonStatement(trace: string, file: string, line: number): string {
   const above = Math.max(trace.lastIndexOf(`${file}", line ${line},`), trace.lastIndexOf(`${file}:${line}: in `));
   if (above >= 0) {
-    const next = lineAfter(trace, above);
+    // A logger that passes on a child's traceback puts its own columns before every line.
+    const prefix = trace.slice(trace.lastIndexOf('\n', above) + 1, above).split(/ +File "/);
+    const next = lineAfter(trace, above).slice(prefix.length > 1 ? prefix[0]?.length : 0);
     return /^\s*(?:File "|E |[\w.]+(?:Error|Exception)\b(?::|$)|\S+:\d+: in )/.test(next) ? '' : next;
   }
   // pytest's long style marks the statement, and names the place below it.

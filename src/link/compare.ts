@@ -91,7 +91,7 @@ function matchesInOneTest(evidence: Evidence): boolean {
       return (
         sameStatement ||
         sameLine ||
-        (place === 'same' && !bothInTests && sameCaller !== false && messageIsMissing(evidence))
+        (place === 'same' && (!bothInTests || a.type !== '') && sameCaller !== false && messageIsMissing(evidence))
       );
     case 'different':
       return false;

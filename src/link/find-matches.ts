@@ -4,6 +4,7 @@ import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
 import { compare } from './compare.js';
+import { type Chain, compareWithCutChain, wrapperOf } from './cut-chain.js';
 import type { KnownIssue } from './known-issue.js';
 import { namesTest, quotesMessage } from './mentions.js';
 import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
@@ -25,9 +26,8 @@ export interface Match {
   otherTest?: string;
 }
 
-interface Subject {
+interface Subject extends Chain {
   failure: IdentifiedFailure;
-  traits: Traits;
   /** Of the evidence alone: the failure's own may be pinned by a rule, or hold a statement from the checkout. */
   fingerprint: string;
 }
@@ -69,7 +69,8 @@ function matchPaste(subject: Subject, paste: Paste): Match | null {
     ? !pasted.test && namesTest(textWithTitle(source), traits.test)
     : pasted.test !== null && namesTest(failure.trace, pasted.test);
   const equal = isEqual(subject, paste);
-  const likeness = compare(traits, pasted, testNamed);
+  const direct = compare(traits, pasted, testNamed);
+  const likeness = direct?.strong ? direct : (compareWithCutChain(subject, paste, testNamed) ?? direct);
   const pastedThere = `as the failure pasted in ${where(source)}`;
   // Lines that were only guessed to be the failure, on both sides, must also say something.
   if (equal && (likeness?.strong || !paste.guessed || traits.ownWords.length > 1)) {
@@ -154,7 +155,9 @@ function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegEx
       (source): Match => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }),
     );
   if (isVague(traits)) return matches;
-  for (const source of catalogue.textsLike(traits)) {
+  for (const source of new Set(
+    [traits, subject.wrapper].flatMap((read) => (read ? [...catalogue.textsLike(read)] : [])),
+  )) {
     const pastes = catalogue.pastesIn(source);
     const found = pastes.flatMap((paste) => matchPaste(subject, paste) ?? []);
     const raw = found.every(({ strength }) => strength === 'weak') && matchRawText(subject, source, pastes, masks);
@@ -179,9 +182,9 @@ export function findMatches(
   const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
   const subjects = failures.map((failure): Subject => {
     const traits = readTraits(failure);
-    return { failure, traits, fingerprint: fingerprintOf(traits) };
+    return { failure, traits, wrapper: wrapperOf(failure, readTraits), fingerprint: fingerprintOf(traits) };
   });
-  const wanted = subjects.map(({ traits }) => traits);
+  const wanted = subjects.flatMap(({ traits, wrapper }) => (wrapper ? [traits, wrapper] : [traits]));
   const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, readTraits);
   const found = new Map<string, Match[]>();
   return subjects.map((subject) => {

@@ -2,6 +2,7 @@ import { readFailuresInText } from '../evidence/logs/read-text.js';
 import { fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
 import type { Traits } from '../fingerprint/traits.js';
 import type { Failure } from '../model/failure.js';
+import { type Chain, wrapperOf } from './cut-chain.js';
 import { type KnownComment, type KnownIssue, mayStateFailure } from './known-issue.js';
 import { splitBlocks } from './markdown.js';
 
@@ -18,9 +19,8 @@ export interface IssueText {
 }
 
 /** A failure that somebody pasted. */
-export interface Paste {
+export interface Paste extends Chain {
   source: IssueText;
-  traits: Traits;
   fingerprint: string;
   /** No reader knew its format, so these are only the likeliest lines. */
   guessed: boolean;
@@ -48,7 +48,8 @@ export function readPastes(source: IssueText, readTraits: (failure: Failure) => 
   for (const failure of failuresIn(source.text).slice(0, MAX_PASTES_PER_TEXT)) {
     const traits = readTraits(failure);
     if (isVague(traits)) continue;
-    pastes.push({ source, traits, fingerprint: fingerprintOf(traits), guessed: failure.source === 'job' });
+    const wrapper = wrapperOf(failure, readTraits);
+    pastes.push({ source, traits, wrapper, fingerprint: fingerprintOf(traits), guessed: failure.source === 'job' });
   }
   return pastes;
 }
