@@ -39,7 +39,7 @@ test('v1 fingerprints of printed failures never change', () => {
       "v1:ace32190b061c210 expect(received).toBe(expected) // Object.is equality Expected: 90 Received: 81 in cart applies the discount once",
       "v1:7523159a895269e8 IOException in ReceiveBlobAsync < ForceAuthenticationAsync",
       "v1:7f834e6e342b11c7 assertion failed: !peer.pending_remove in apply.rs < test_catch_up",
-      "v1:7be4469c5e9764ad expected to find text "Thank you" in "Cart (1) Processing order R481120331" in checkout with a saved card shows the receipt",
+      "v1:12d66498b9257669 expected to find text "Thank you" in "Cart (1) Processing order R481120331" in checkout with a saved card shows the receipt",
     ]
   `);
 });

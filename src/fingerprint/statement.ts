@@ -56,12 +56,16 @@ function lineAfter(text: string, at: number): string {
   return start === 0 ? '' : text.slice(start, end < 0 ? undefined : end);
 }
 
+/** A logger that passes on a child's traceback puts its own columns before every line. */
+function prefixWidth(trace: string, at: number): number {
+  const start = trace.slice(trace.lastIndexOf('\n', at) + 1, at);
+  return start.slice(0, Math.max(0, start.indexOf('File "'))).trimEnd().length;
+}
+
 function pythonStatement(trace: string, file: string, line: number): string {
   const above = Math.max(trace.lastIndexOf(`${file}", line ${line},`), trace.lastIndexOf(`${file}:${line}: in `));
   if (above >= 0) {
-    // A logger that passes on a child's traceback puts its own columns before every line.
-    const prefix = trace.slice(trace.lastIndexOf('\n', above) + 1, above).split(/ +File "/);
-    const next = lineAfter(trace, above).slice(prefix.length > 1 ? prefix[0]?.length : 0);
+    const next = lineAfter(trace, above).slice(prefixWidth(trace, above));
     return /^\s*(?:File "|E |[\w.]+(?:Error|Exception)\b(?::|$)|\S+:\d+: in )/.test(next) ? '' : next;
   }
   // pytest's long style marks the statement, and names the place below it.

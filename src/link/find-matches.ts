@@ -1,5 +1,5 @@
 import { boundToTest, fingerprintOf, isVague, lacksStatement } from '../fingerprint/fingerprint.js';
-import { createTraitReader, type Traits } from '../fingerprint/traits.js';
+import { createTraitReader } from '../fingerprint/traits.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
