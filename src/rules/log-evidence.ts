@@ -10,6 +10,8 @@ export const LINES_PER_PATTERN = 100_000;
 export const KEPT_BYTES = 32 * 1024 * 1024;
 /** What a kept line costs besides its text. */
 const LINE_OVERHEAD_BYTES = 80;
+/** Asking so few is quicker than a walk over the line to choose among them. */
+const FEW_PROBES = 4;
 const HEAD_CHARS = 120;
 
 /** What one probe found in one log. */
@@ -78,13 +80,16 @@ export function collectLogEvidence(ruleSet: Pick<RuleSet, 'rules'>): LogEvidence
       hits: new Map([...open].map((probe) => [probe, { lines: [] }])),
     };
     logs.push(log);
+    const all = [...open];
     let candidates: ((line: string) => readonly Probe[]) | undefined;
-    const everyLine = [...open].some(({ needles }) => needles === null);
     return {
-      needles: everyLine ? null : [...new Set([...open].flatMap(({ needles }) => needles ?? []))],
+      get needles() {
+        const everyLine = [...open].some(({ needles }) => needles === null);
+        return everyLine ? null : [...new Set([...open].flatMap(({ needles }) => needles ?? []))];
+      },
       line(line) {
         if (open.size === 0) return;
-        candidates ??= indexByNeedle([...open]);
+        candidates ??= open.size > FEW_PROBES ? indexByNeedle([...open]) : () => all;
         for (const probe of candidates(line.text)) {
           const hits = open.has(probe) && log.hits.get(probe);
           if (hits && !offer(probe, hits, line)) open.delete(probe);

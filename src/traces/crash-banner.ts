@@ -54,11 +54,14 @@ export const BANNER_CLUES = [
   '(core dumped)',
   '(signal: ',
   'ASSERTION FAILED',
+  'Assert failure(',
 ];
 
 const GLIBC_ASSERTION = /(?:^|\s)(?:([^\s:]+): )?([^\s:]+):(\d+): (.{1,600}?): (Assertion [`'‘].*['’] failed\.?)$/;
 const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Check failed: |Fatal(?: error)?: ).*)/;
 const BSD_ASSERTION = /^Assertion failed: \(?(.+?)\)?, (?:function (\S+), )?file (\S+), line (\d+)/;
+const REDIS_ASSERTION = /==> ([^\s:]{1,200}):(\d+) (.+)/;
+const CLR_ASSERTION = /^Assert failure\(PID [^)]{1,100}\): (.+)/;
 const CHECK = /^(?:F\d{4,8} [\d:.]+ +\d+ |\[[\d:/.]*FATAL:)([^\s:(]+)[:(](\d+)\)?\] (.+)/;
 const TERMINATE =
   /terminate called (?:after throwing an instance of '(.+)'|without an active exception)|terminating (?:with|due to) uncaught exception of type (\S+?)(?:: (.*)|$)/;
@@ -105,8 +108,10 @@ export function crashBanner(line: string, next: string): Banner | null {
     return abort(`terminate called after throwing an instance of '${thrown}'${what ? `\nwhat(): ${what}` : ''}`);
   }
   if (HEAP.test(text)) return abort(text);
-  if (text.endsWith('ASSERTION FAILED ==='))
-    return { ...abort(next.slice(next.indexOf('==> ') + 1).replace(/^=> /, '')), kind: 'hint' };
+  const redis = text.endsWith('ASSERTION FAILED ===') ? REDIS_ASSERTION.exec(next) : null;
+  if (redis) return abort(redis[3] ?? '', frameAt(null, redis[1], redis[2]));
+  const clr = CLR_ASSERTION.exec(text);
+  if (clr) return abort(clr[1] ?? '');
   const shell = SHELL.exec(text);
   const signal = shell || SIGNAL.test(text) ? signalDescribedBy(text) : null;
   if (!signal || signal === 'SIGQUIT') return null;

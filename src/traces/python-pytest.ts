@@ -43,7 +43,7 @@ export const pytest: TraceFormat = {
         name = null;
         if (!line.startsWith('_ ')) [frames, start] = [[], -1];
       } else name ??= DEFINITION.exec(line)?.[1] ?? null;
-      if (start < 0 && (place || name)) start = at;
+      if (start < 0 && (place || name || line.startsWith('>   '))) start = at;
       if (!line.startsWith('E ')) continue;
 
       let end = at;

@@ -18,6 +18,9 @@ export interface FailureText {
 
 export type Reading = Pick<Failure, 'type' | 'message' | 'frames' | 'crash'>;
 
+/** Ends a message. Rules tell the fallout of a crash by it. */
+export const TEARDOWN_MARK = '(failed on teardown)';
+
 /** What reporters write when they have nothing to say. */
 const PLACEHOLDER =
   /^(?:|(?:test |collection |assertion )?(?:fail(?:ed|ure)?|error)\.?|\(?null\)?|none|unknown|not ok.*)$/i;
@@ -94,7 +97,6 @@ export function readFailureText(text: FailureText): Reading {
   if (childs >= 0) return { ...own, message: quoted.slice(childs).join('\n') };
   const complaint = silent ? toLines(text.output).findLast((line) => COMPLAINT.test(line)) : undefined;
   if (complaint) return { ...own, type: exceptionNamedBy(complaint), message: toMessage([complaint]) };
-  // Rules tell the fallout of a crash by this word.
   const inTeardown = text.message.startsWith('failed on teardown');
-  return inTeardown ? { ...own, message: `${own.message}\n(failed on teardown)` } : own;
+  return inTeardown ? { ...own, message: `${own.message}\n${TEARDOWN_MARK}` } : own;
 }

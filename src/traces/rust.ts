@@ -15,6 +15,9 @@ const PLACE = /^(.+):(\d+):\d+:?$/;
 const CALL = /^\s*\d+: +(?:0x[0-9a-f]+ - )?(\S.*)$/;
 const CALL_PLACE = /^\s*at (.+?):(\d+)(?::\d+)?$/;
 const MESSAGE_END = /^\s*(?:$|note: |[Ss]tack backtrace:|thread '|test \S+ \.\.\. |---- |failures:|FAILED$|error: )/;
+/** A program that has printed its error may panic only to unwind. */
+const SAYS_NOTHING = /^(?:Box<(?:dyn )?Any>|explicit panic)$/;
+const MAX_REASON_DISTANCE = 12;
 const RUNTIME = /^<?(?:std|core|alloc|__rustc)::|^rust_begin_unwind|^__rust/;
 
 /** Without the hash, the crate's disambiguator and the type arguments, which change with the compiler. */
@@ -61,7 +64,10 @@ function readPanic(lines: readonly string[], start: number, thread: string, rest
   const backtrace = /backtrace:/.test(lines[heading] ?? '') ? readBacktrace(lines, heading + 1) : { frames: [], end };
   const place = PLACE.exec(where.trim());
   const frames = place ? withPlace(backtrace.frames, frameAt(null, place[1], place[2])) : backtrace.frames;
-  const trace: Trace = { type: null, message: toMessage(said) || 'panicked', frames, start, end: backtrace.end };
+  const own = toMessage(said) || 'panicked';
+  const reason = SAYS_NOTHING.test(own) ? findLastLine(lines, start - MAX_REASON_DISTANCE, start, /^error\b/) : -1;
+  const message = reason < 0 ? own : toMessage([lines[reason] ?? '']);
+  const trace: Trace = { type: null, message, frames, start: reason < 0 ? start : reason, end: backtrace.end };
   // The test harness names each thread after its test.
   return /^\w+(?:::\w+)+$|^test_\w+$/.test(thread) ? { ...trace, test: thread } : trace;
 }

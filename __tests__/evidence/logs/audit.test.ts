@@ -23,6 +23,11 @@ describe('beside a waived failure', () => {
     ['a script marks a check', `${WAIVED}${noise(3000)}FAIL: the schema is current\n${noise(3000)}`, '1 failure'],
     ['another step failed', step(WAIVED) + step('2 files would be reformatted\n'), '1 failure'],
     [
+      'a step failed after a failure with no sure end',
+      step('  1 failing\n\n  1) a:\n     Error: port in use\n') + step('style differs\n'),
+      '1 failure',
+    ],
+    [
       'another target failed',
       `${WAIVED}make: *** [Makefile:2: test] Error 1\nstyle differs\nmake: *** [Makefile:4: lint] Error 1\n`,
       '1 failure',
@@ -45,6 +50,12 @@ describe('beside a waived failure', () => {
     ['a report has them all', step('5 tests, 2 failures\n'), { 'junit.xml': junit('test_a', 'test_b') }],
     ['a wrapper names the test again', `${WAIVED}FAILED: test_a on Linux\n`, {}],
     ['a passing test printed totals', `[ RUN      ] A.b\n3 tests, 2 failures\n[       OK ] A.b (0 ms)\n${WAIVED}`, {}],
+    ["a test printed totals under pytest's -s", `=== test session starts ===\n3 tests, 2 failures\n${WAIVED}`, {}],
+    [
+      'the totals count the parent of a subtest',
+      "  ✖ inner (1ms)\n✖ outer (2ms)\nℹ fail 2\n✖ failing tests:\n✖ inner (1ms)\n  Error: port in use\n✖ outer (2ms)\n  '1 subtest failed'\n",
+      {},
+    ],
     ['the step succeeded', `${WAIVED}5 tests, 1 failure\n`, { outcome: 'success' }],
   ])('the job passes if %s', async (_, log, options) => {
     expect(await judge(log, options)).toMatchObject({ ok: true, incomplete: [] });

@@ -43,7 +43,7 @@ const EXPECTED = {
     'parallel/test-fs-watch | AssertionError [ERR_ASSERTION]: Expected values to be strictly equal: | FSWatcher.<anonymous> test-fs-watch.js:40',
   ],
   'a Node stack without a class': [
-    '- | Error: Mismatched <anonymous> function calls. Expected exactly 1, actual 0. | Proxy.mustCall index.js:400',
+    'parallel/test-fs-watch | Error: Mismatched <anonymous> function calls. Expected exactly 1, actual 0. | Proxy.mustCall index.js:400',
   ],
   'a Tcl exception': ['- | [exception]: Executing test client: I/O error reading reply. | -'],
   'a Rust panic before 1.73': ['raft::test_split | assertion failed: `(left == right)` | raft.rs:10'],
@@ -100,6 +100,19 @@ const EXPECTED = {
   "PyTorch's C++ frames": ["- | terminate called after throwing an instance of 'c10::Error' | c10::Error::Error"],
   'a Go test whose child says why it exited': ['TestRun | FATAL: shadow memory overlaps | run_test.go:53'],
   'cargo with --nocapture on one thread': ['tests::loads | Test failed | -'],
+  'a race whose read comes first': ['- | WARNING: DATA RACE | example.com/kv.put store.go:20'],
+  "ThreadSanitizer's race whose read comes first": ['- | ThreadSanitizer: data race | put ring.cc:20'],
+  "a Go timeout without goroutines, and its package's result": [
+    'TestDrain | panic: test timed out after 30m0s | - | stopped',
+  ],
+  "Node's own runner": ['parallel/test-agent | Error: read ECONNRESET | Socket.done test-agent.js:20'],
+  'an assertion in two lines': ["- | 'queued == 0' is not true | network.c:15"],
+  "an assertion of .NET's runtime": ["- | Assertion failed 'onFrame' in 'Main' | -"],
+  pg_regress: ['shelves | The output differs: SELECT count(*) > 0 FROM shelves; | -'],
+  'an abort after a fatal log line': ["- | Logical error: 'shelves overlap'. | -"],
+  'a Rust panic that only unwinds': ['- | error: no layout for `Shelf` | errors.rs:16'],
+  'Ginkgo without its header': ['Store loads a lamp | no item lamp | store_test.go:47'],
+  'CTest without its totals': ['shelf | The test timed out | - | stopped'],
 };
 
 it.each([...PASTES])('reads %s', async (title, text) => {
@@ -109,6 +122,11 @@ it.each([...PASTES])('reads %s', async (title, text) => {
   const { failures, likeliest } = await readLog(text);
   const inLog = failures.length > 0 ? failures : [likeliest];
   if (title !== 'frames alone') for (const failure of inLog) expect(expected).toContain(outline(failure));
+});
+
+it('keeps the statement with which a pytest paste begins', () => {
+  const [{ trace }] = readFailuresInText('>       assert stock() < 3\nE       assert 4 < 3\n\na.py:7: AssertionError');
+  expect(trace).toContain('assert stock() < 3');
 });
 
 it('marks what only the fallback found', () => {

@@ -76,6 +76,15 @@ it.each([
   expect(readFailuresInText(passed + failed)).toMatchObject([{ message: message.replaceAll('  ', '') }]);
 });
 
+it("keeps a test's failure beside the error in its teardown, when only that has a block", () => {
+  const text =
+    '=== ERRORS ===\n___ ERROR at teardown of test_a ___\nE   OSError: busy\n=== short test summary info ===\nFAILED a.py::test_a - assert 0\nERROR a.py::test_a - OSError: busy\n';
+  expect(readFailuresInText(text).map(outline)).toEqual([
+    'a.py::test_a | OSError: busy | -',
+    'a.py::test_a | AssertionError: assert 0 | -',
+  ]);
+});
+
 describe('one job that runs several tools', () => {
   it.each([
     ['forwards', (names) => names],

@@ -13,7 +13,7 @@ export interface Shortfall {
   missing: number;
 }
 
-type Counted = Pick<Sighting, 'test' | 'brief' | 'runner'>;
+type Counted = Pick<Sighting, 'test' | 'message' | 'brief' | 'runner'>;
 
 /** How scripts and runners with no reader mark one failed test: `FAIL: parses dates`, `check_disk ... FAILED`. */
 export const MARKED_AS_FAILED =
@@ -25,11 +25,13 @@ const MAX_NOTED = 4 * MAX_FAILURES_PER_LOG;
 
 /** A runner may state each failure in full, in brief, or both, and several may have one name. */
 function failuresAmong(sightings: readonly Counted[]): number {
-  const full = sightings.filter(({ brief }) => !brief).length;
-  const names = new Set(sightings.map(({ test }) => test)).size;
-  const listed = sightings.length - full;
-  // With both a line of progress and a closing list, each failure is listed twice.
-  return Math.max(full, names, Math.floor(listed / 2));
+  const full = sightings.filter(({ brief }) => !brief);
+  const listed = sightings.filter(({ brief, message }) => brief && message);
+  const told = new Set([...full, ...listed].map(({ test }) => test));
+  const onlyNamed = new Set(sightings.flatMap(({ test }) => (told.has(test) ? [] : [test])));
+  const inFull = new Set(full.map(({ test }) => test));
+  const onlyListed = listed.filter(({ test }) => !inFull.has(test));
+  return Math.max(full.length + onlyListed.length, listed.length) + onlyNamed.size;
 }
 
 function wordsOf(text: string): string[] {
@@ -50,17 +52,21 @@ export class Audit {
   add(passage: Passage, found: readonly Found[], before: number): void {
     if (this.sightings.size + this.totals.size + this.marks.size + this.silentSteps.size > MAX_NOTED) return;
     const numberOf = (at: number): number => passage.lines[at]?.number ?? 0;
-    for (const { start, test, brief = false, runner } of passage.runners.sightings)
-      this.sightings.set(`${numberOf(start)} ${test}`, { test, brief, ...(runner && { runner }) });
+    for (const { start, test, message = '', brief = false, runner } of passage.runners.sightings)
+      this.sightings.set(`${numberOf(start)} ${test}`, { test, message, brief, ...(runner && { runner }) });
     for (const { start, sighting, failure } of found)
       if (!sighting) this.sightings.set(`${numberOf(start)}`, { test: failure.test });
 
     const [claimed, enclosed] = [passage.mark(found), passage.mark(found.filter(encloses))];
+    const running = passage.mark(passage.runners.running);
+    // A runner's last failure has no sure end, so it vouches only for the step in which it starts.
+    const starts = new Set(found.map(({ start }) => start));
     for (const [at, text] of passage.texts.entries()) {
       const line = numberOf(at);
       if (line < this.readUpTo || line >= before || passage.passing[at]) continue;
-      if (passage.circumstances.named) this.followSteps({ line, text, missing: 1 }, claimed[at] === 1);
-      if (enclosed[at]) continue;
+      if (passage.circumstances.named)
+        this.followSteps({ line, text, missing: 1 }, starts.has(at) || enclosed[at] === 1);
+      if (enclosed[at] || running[at]) continue;
       const missing = failedTestsCountedBy(text);
       if (missing > 0) this.totals.set(line, { line, text, missing });
       else if (passage.circumstances.named && !claimed[at] && text.includes('FAIL')) this.noteMark(line, text);
@@ -86,14 +92,15 @@ export class Audit {
   private followSteps(shortfall: Shortfall, showsFailure: boolean): void {
     const { explained } = this;
     const { text, line } = shortfall;
+    explained.step ||= showsFailure;
     if (STEP_START.test(text)) explained.step = explained.target = false;
     else if (TARGET_FAILED.test(text)) {
-      if (!explained.target) this.silentSteps.set(line, shortfall);
+      if (!explained.target && !showsFailure) this.silentSteps.set(line, shortfall);
       explained.target = false;
     } else if (STEP_FAILED.test(text)) {
-      if (!explained.step && !showsFailure) this.silentSteps.set(line, shortfall);
+      if (!explained.step) this.silentSteps.set(line, shortfall);
       explained.step = true;
-    } else if (showsFailure) explained.step = explained.target = true;
+    } else explained.target ||= showsFailure;
   }
 
   private unmetTotals(): Shortfall[] {

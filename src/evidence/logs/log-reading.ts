@@ -1,4 +1,5 @@
 import type { Failure } from '../../model/failure.js';
+import { TEARDOWN_MARK } from '../../traces/read-failure.js';
 import type { Audit } from './audit.js';
 import type { Line } from './line.js';
 import { type Circumstances, type Found, Passage } from './passage.js';
@@ -14,6 +15,10 @@ interface Entry {
   failure: Failure;
   brief: boolean;
   runner: Runner | undefined;
+}
+
+function inTeardown({ message }: Failure): boolean {
+  return message.endsWith(TEARDOWN_MARK);
 }
 
 /** The failures of one log, gathered passage by passage. */
@@ -88,6 +93,8 @@ export class LogReading {
       if (other.failure.test !== failure.test && (other.runner !== runner || !(brief || other.brief))) return false;
       if (failure.testFile && other.failure.testFile && failure.testFile !== other.failure.testFile) return false;
       if (lacksDetail(failure) || lacksDetail(other.failure)) return true;
+      if (brief !== other.brief && inTeardown(failure) !== inTeardown(other.failure))
+        return sameStatement(other.failure, failure);
       if (brief !== other.brief) return compatible(other.failure, failure) || other.failure.test === failure.test;
       return sameStatement(other.failure, failure) && compatible(other.failure, failure);
     });

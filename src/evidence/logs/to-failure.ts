@@ -32,7 +32,7 @@ function withinStep(lines: readonly string[]): readonly string[] {
 }
 
 /** Where the runner says only that the test or its child failed, what the test printed may say why. */
-function explained(reading: Reading, output: readonly string[]): Reading {
+function explained(reading: Reading, output: readonly string[]): Reading & { test?: string } {
   if (output.length === 0 || reading.crash || !(lacksDetail(reading) || reportsChild(reading.message))) return reading;
   const guess = likeliestIn(output, findTraces(output, false), (at) => ANY_MARKER.test(output[at] ?? ''));
   if (!guess || guess.score < (lacksDetail(reading) ? TELLING - 20 : TELLING)) return reading;
@@ -41,6 +41,7 @@ function explained(reading: Reading, output: readonly string[]): Reading {
     message: guess.message,
     frames: guess.frames.length > 0 ? guess.frames : reading.frames,
     crash: guess.crash,
+    ...(guess.test && { test: guess.test }),
   };
 }
 
@@ -58,12 +59,13 @@ export function toFailure(sighting: Sighting): Failure {
   const printed = (sighting.output ?? []).slice(-MAX_BODY_LINES);
   const [trace, output] = [lines.join('\n'), printed.join('\n')];
   const read = readFailureText({ type: null, message, trace, output: container ? '' : output });
-  const reading = withCountedLine(explained(read, printed), printed);
+  const { test: inner, ...best } = explained(read, printed);
+  const reading = withCountedLine(best, printed);
   const kept = output.length > MAX_TEXT_LENGTH ? copyOf(output.slice(-MAX_TEXT_LENGTH)) : output;
   return createFailure({
     ...reading,
     source: 'log',
-    test,
+    test: container && sighting.family === 'go' ? (inner ?? test) : test,
     testFile,
     frames: reading.frames.length > 0 ? reading.frames : (sighting.frames ?? []),
     trace: traceText(lines) || (reading.message === NO_DETAIL ? kept : reading.message),

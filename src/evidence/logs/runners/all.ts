@@ -11,6 +11,7 @@ import { jest } from './jest.js';
 import { maven } from './maven.js';
 import { mocha } from './mocha.js';
 import { others } from './others.js';
+import { pgRegress } from './pg-regress.js';
 import { playwright } from './playwright.js';
 import { pytest } from './pytest.js';
 import { rspec } from './rspec.js';
@@ -36,6 +37,7 @@ export const RUNNERS: readonly Runner[] = [
   tap,
   dotnetTest,
   rspec,
+  pgRegress,
   ...others,
   failFast,
 ];
@@ -55,6 +57,7 @@ export function readRunners(lines: readonly string[]): Required<RunnerReading> {
     stops: readings.flatMap(({ stops }) => stops ?? []),
     quiet: readings.flatMap(({ quiet }) => quiet ?? []),
     passing: readings.flatMap(({ passing }) => passing ?? []),
+    running: readings.flatMap(({ running }) => running ?? []),
     passedLater: readings.flatMap(({ passedLater }) => passedLater ?? []),
   };
 }

@@ -1,6 +1,6 @@
 import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
 import { fromJUnit4Name } from './maven.js';
-import { anyOf, matching, type Runner, type Sighting } from './runner.js';
+import { anyOf, brief, matching, type Runner, type Sighting } from './runner.js';
 
 /** A runner that names a failed test on one line, and says why below it. */
 interface Layout {
@@ -22,6 +22,8 @@ interface Layout {
   allowed?: RegExp;
   caseEnd?: RegExp;
   family?: Sighting['family'];
+  /** A header without `below` is that of a test whose subtests failed. */
+  headsParents?: boolean;
   /** It names a program or a file, whose output is elsewhere. */
   container?: boolean;
 }
@@ -51,7 +53,15 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     closing: /^✖ failing tests:/,
     header: /^\s*✖ (?<test>\S.*) \([\d.]+ms\)$/,
     end: /^\s*(?:[✔✖▶ℹ﹣]|test at )/,
-    below: /^\s+(?:\w*Error\b|')/,
+    below: /^\s+(?:\w*Error\b|'(?!\d+ subtests? failed))/,
+    headsParents: true,
+  },
+  "Node's own runner": {
+    needles: ['Path: parallel/', 'Path: sequential/', '=== release ', '=== debug '],
+    closing: /^=== (?:release|debug) test-/,
+    header: /^Path: (?<test>[\w/-]+\/test-[\w.-]+)$/,
+    ignored: /^--- std(?:err|out) ---$/,
+    end: /^Command: |^=== |^\[\d\d:\d\d\|/,
   },
   Minitest: {
     needles: ['#test_'],
@@ -151,7 +161,8 @@ function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighti
   return [...matching(lines, layout.header)].flatMap(([start, { groups = {} }]): Sighting[] => {
     if (layout.above && !layout.above.test(lines[start - 1] ?? '')) return [];
     const end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
-    if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0) return [];
+    if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0)
+      return layout.headsParents ? [brief(groups.test ?? '', start, { parent: true })] : [];
     const caseEnd = layout.caseEnd ? endOfBlock(lines, end, MAX_LINES, layout.caseEnd) : end;
     if (layout.allowed && findLine(lines, end, caseEnd, layout.allowed) >= 0) return [];
     const { file = null, line, message = '' } = groups;

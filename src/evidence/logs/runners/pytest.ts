@@ -10,6 +10,9 @@ const SUMMARY = new RegExp(
 );
 const PROGRESS = new RegExp(String.raw`^${ID}(?: <- \S+)? (?:FAILED|ERROR)\b`);
 const BEGUN = new RegExp(`^${ID}(?: |$)`);
+// A test may both fail and have an error in its teardown.
+const ERROR_TITLE = /^_+ ERROR /;
+const ERROR_LINE = /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?ERROR | ERROR(?: +\[.*)?$/;
 const MAX_RUNNING_DISTANCE = 50;
 const CRASHED_WORKER = /^worker '\w+' crashed while running '(.+)'$/;
 const HAS_FAILED_SUBTESTS = /^contains \d+ failed subtests?$/;
@@ -51,14 +54,18 @@ function titleOf(id: string): string {
 }
 
 /** Gives each block its test's full name, and keeps the lines that have no block. */
-function named(blocks: readonly Sighting[], listed: ReadonlyMap<string, Sighting>): Sighting[] {
+function named(
+  lines: readonly string[],
+  blocks: readonly Sighting[],
+  listed: ReadonlyMap<string, Sighting>,
+): Sighting[] {
   const byTitle = new Map<string, Sighting[]>();
   for (const sighting of blocks.toReversed()) {
-    const title = sighting.test ?? '';
+    const title = `${ERROR_TITLE.test(lines[sighting.start] ?? '')} ${sighting.test}`;
     if (!byTitle.get(title)?.push(sighting)) byTitle.set(title, [sighting]);
   }
   const unnamed = [...listed.values()].filter((line) => {
-    const sighting = byTitle.get(titleOf(line.test ?? ''))?.pop();
+    const sighting = byTitle.get(`${ERROR_LINE.test(lines[line.start] ?? '')} ${titleOf(line.test ?? '')}`)?.pop();
     if (sighting) Object.assign(sighting, { test: line.test, testFile: line.testFile });
     return !sighting;
   });
@@ -109,6 +116,7 @@ export const pytest: Runner = {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];
     const quiet: Span[] = [];
+    const running: Span[] = [];
     const passing = passedWithOutput(lines);
     let passedLater: string[] = [];
     let blocks: Sighting[] = [];
@@ -117,7 +125,7 @@ export const pytest: Runner = {
     let session = -1;
     const closeSession = (at: number, finished: boolean): void => {
       if (session >= 0 && !finished) stops.push({ at, reason: 'pytest did not finish', unfinished: true });
-      for (const sighting of named(blocks, listed)) sightings.push(sighting);
+      for (const sighting of named(lines, blocks, listed)) sightings.push(sighting);
       [blocks, section, session] = [[], null, -1];
       listed.clear();
     };
@@ -131,6 +139,7 @@ export const pytest: Runner = {
         const passed = !/\bfailed|error|no tests/.test(line);
         // A run that was interrupted ends with such totals too.
         if (passed && session >= 0 && (stops.at(-1)?.at ?? -1) < session) passing.push({ start: session, end: at });
+        if (session >= 0) running.push({ start: session, end: at });
         closeSession(at, true);
         if (passed) passedLater = sightings.flatMap(({ test }) => test ?? []);
       } else if (SECTION.test(line)) {
@@ -166,6 +175,6 @@ export const pytest: Runner = {
       }
     }
     closeSession(lines.length - 1, false);
-    return { sightings, stops, quiet, passing, passedLater };
+    return { sightings, stops, quiet, passing, running, passedLater };
   },
 };

@@ -52,6 +52,8 @@ export interface RunnerReading {
   quiet?: Span[];
   /** While a passing test ran. No trace in it is a failure, but another runner may have printed there too. */
   passing?: Span[];
+  /** From the start of a run to its totals, which account for whatever its tests printed. */
+  running?: Span[];
   /** Tests that passed after failing. Only a job that succeeded shows that this was a retry. */
   passedLater?: string[];
 }

@@ -2,7 +2,7 @@ import { dedent, endOfBlock, findLine, frameAt, indentOf } from '../../../traces
 import { GAP } from '../line.js';
 import { anyOf, MAX_BODY_LINES, type Runner, type Sighting, type Stop } from './runner.js';
 
-const RESULT = /^\s*(not )?ok(?: (\d+)(?: -)?| -)(?: (.*))?$/;
+const RESULT = /^\s*(not )?ok(?: (\d+)(?: +[-+])?| -)(?: (.*))?$/;
 const PLAN = /^1\.\.(\d+)$/;
 const BAIL_OUT = /^\s*Bail out!/;
 // Test::More's comment is all that `prove` shows without -v.
@@ -67,8 +67,6 @@ function failed(lines: readonly string[], test: string | null, start: number): S
 export const tap: Runner = {
   needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version'],
   marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE),
-  totals: /^# fail +\d+$|^\d+ tests?, \d+ failures?|^\s*# Looks like you failed|^Failed \d+\/\d+ |\(Wstat: /,
-  repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];
@@ -107,7 +105,8 @@ export const tap: Runner = {
       deepestFailure = depth;
       const sighting = failed(
         lines,
-        (perl ? perl[1] : title.replace(/ # time=\S+$/, '')) || (number ? `test ${number}` : null),
+        (perl ? perl[1] : title.replace(/ # time=\S+$| {2}\d+ ms$/, '').trimEnd()) ||
+          (number ? `test ${number}` : null),
         at,
       );
       // A suite fails with its tests, unless its own hook did.
