@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 // The time limits are generous because many tests compile programs and start processes.
 export default defineConfig({
   test: {
+    // The default leaves a core free, which on a two-core machine halves the speed.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
