@@ -6,6 +6,7 @@ import { createIdentifier } from '../../src/fingerprint/identify.js';
 import { adoptionLine } from '../../src/link/adoption.js';
 import { INDEX_ARTIFACT, INDEX_FILE } from '../../src/link/index-artifact.js';
 import { EMPTY_CONFIG } from '../../src/model/config.js';
+import { ServiceError } from '../../src/model/errors.js';
 import { createFailure } from '../../src/model/failure.js';
 import { SILENT } from '../../src/model/logger.js';
 import { createGitHubArtifacts } from '../../src/trackers/github/artifacts.js';
@@ -196,6 +197,14 @@ describe('comments', () => {
     const { ruling, read } = await askAbout(hub, { reader });
     expect(ruling.reason).toContain('a comment on #1');
     expect(read).toEqual({ count: 1, complete: true });
+  });
+
+  test('are listed issue by issue where the server does not know the other way', async () => {
+    const hub = await hubWith({ body: '' }, { body: BODY });
+    const listAllComments = () => Promise.reject(new ServiceError('Not found.', 'not-found'));
+    const { ruling, read, warnings } = await askAbout(hub, { reader: { ...job(hub).reader, listAllComments } });
+    expect(ruling.reason).toContain('a comment on #1');
+    expect({ read, warnings }).toEqual({ read: { count: 1, complete: true }, warnings: [] });
   });
 });
 

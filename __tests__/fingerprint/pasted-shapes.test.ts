@@ -49,3 +49,18 @@ test('a reason on the second line is part of the cause', () => {
     fingerprintOf('java.io.IOException: upload failed', `reason: ${reason}`, '\tat a.Client.put(Client.java:5)');
   expect(failed('quota')).not.toBe(failed('bad signature'));
 });
+
+test.each([
+  (number) => `store.cc:6: ERROR: CHECK( stock() == ${number} ) is NOT correct!`,
+  (number) => `store.cc(5): error: in "counts": check stock() == ${number} has failed [3 != ${number}]`,
+])('two checks of doctest or Boost.Test are two causes (%#)', (printed) => {
+  expect(fingerprintOf(printed(4))).not.toBe(fingerprintOf(printed(5)));
+});
+
+test.each([
+  ['#0  start (job=0x0) at src/job.cc:32', 'start < main'],
+  ['#0  panic_abort::__rust_start_panic () at library/panic_abort/src/lib.rs:48', 'main'],
+])("only the runtime's own start is passed over in %s", (frame, place) => {
+  const text = `Program terminated with signal SIGSEGV, Segmentation fault.\n${frame}\n#1  0x01 in main () at src/main.cc:5`;
+  expect(failureIn(text).signature).toBe(`SIGSEGV in ${place}`);
+});

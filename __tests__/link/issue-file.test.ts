@@ -124,3 +124,14 @@ test('no edit of an issue breaks the reading of another', async () => {
   const { ruling } = await answerFrom([{ body: BODY }, ...bodies.map((body) => ({ body }))]);
   expect(ruling.issue.number).toBe(1);
 });
+
+test('a core links by what its crash printed, but not as an equal fingerprint', async () => {
+  const output = [
+    "terminate called after throwing an instance of 'std::out_of_range'",
+    '  what():  vector::_M_range_check: __n (which is 7) >= this->size() (which is 3)',
+    'Aborted (core dumped)',
+  ].join('\n');
+  const core = failureIn('Program terminated with signal SIGABRT, Aborted.\n#0  item (i=7) at src/items.cc:12');
+  const { ruling } = await answerFrom([{ body: pasted(output) }], { ...core, source: 'core', output });
+  expect(ruling).toMatchObject({ verdict: 'known', basis: 'similarity' });
+});

@@ -23,7 +23,17 @@ export const FOREIGN_NAMESPACES: readonly string[] = [
   ...['core.iter', 'core.future', 'core.pin', 'core.cell', 'core.fmt', 'core.num', 'core.intrinsics', 'core.hint'],
   ...['alloc.vec', 'alloc.boxed', 'alloc.raw_vec', 'alloc.alloc', 'alloc.sync', 'alloc.collections', 'alloc.string'],
   ...['test.run_test', 'test.run_test_in_process', 'test.__rust_begin_short_backtrace', 'test.types'],
-  ...['__sanitizer', '__asan', '__tsan', '__ubsan', '__lsan', '__interception', '__rustc'],
+  ...[
+    '__sanitizer',
+    '__asan',
+    '__tsan',
+    '__ubsan',
+    '__lsan',
+    '__interception',
+    '__rustc',
+    'panic_abort',
+    'panic_unwind',
+  ],
   // Ruby
   ...['RSpec', 'Minitest'],
 ];
@@ -38,7 +48,7 @@ export const FOREIGN_FUNCTION = new RegExp(
     '__(?:GI_|libc_|pthread_|assert|cxa_|gxx_|interceptor_|asan_|tsan_|ubsan_|msan_|sanitizer_|rust_|futex_|lll_)\\w*',
     '__(?:restore_rt|clone3?|kernel_\\w+|stack_chk_fail|fortify_fail|chk_fail|syscall_cancel\\w*|internal_syscall\\w*)',
     '_*(?:mem|str|stp|wcs)(?:n?cpy|move|set|n?cmp|n?len|r?chr|n?cat|n?dup|str|n?casecmp)(?:_(?:avx|sse|evex|erms|chk|simd|generic)\\w*)?',
-    '_*(?:raise|gsignal|abort|kill|killpg|tgkill|start|start_thread|clone3?|thread_start|sigtramp|syscall|exit)',
+    '_*(?:raise|gsignal|abort|kill|killpg|tgkill|start_thread|clone3?|thread_start|sigtramp|syscall|exit)|_start',
     '_*(?:malloc|calloc|realloc|c?free|int_free|int_malloc|malloc_printerr|malloc_consolidate|munmap_chunk|operator)',
     '_*(?:(?:clock_)?nanosleep|u?sleep|pause|p?poll|p?select|epoll_p?wait|futex_wait\\w*|sem_(?:timed)?wait)',
     '_*v?(?:f|s|sn)?printf(?:_internal|_chk|_buffer)?|_IO_\\w+|_Unwind_\\w+|_dl_\\w+|_*pthread_\\w+',

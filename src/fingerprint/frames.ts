@@ -57,8 +57,9 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   const last = parts.at(-1) ?? '';
   if (!last && !file) return null;
   if (GO_FILE.test(file) ? FOREIGN_GO_PACKAGE.test(printed) : !script && inForeignNamespace(parts)) return null;
-  if (!file && /^(?:runtime|testing)\./.test(printed)) return null;
-  if (!script && parts.length === 1 && FOREIGN_FUNCTION.test(last)) return null;
+  // On macOS, the loader's entry point is called `start`.
+  if (!file && /^(?:runtime|testing)\.|^start$/.test(printed)) return null;
+  if (!script && (parts.length === 1 || last.startsWith('__rust_')) && FOREIGN_FUNCTION.test(last)) return null;
   if (
     (!JVM_FILE.test(path) && FOREIGN_FILE.test(path)) ||
     (frame.module && FOREIGN_MODULE.test(baseName(frame.module)))

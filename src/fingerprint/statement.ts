@@ -22,7 +22,7 @@ const QUOTED_EXPRESSIONS: readonly RegExp[] = [
   /\bAssertion [`'‘"](.+)['’"] failed/,
   /\bAssertion failed(?: '([^']+)'|: \((.+)\), function |: (.+), file )/,
   /\bcmd \{(assert.*?) ?\} proc /,
-  /^ *((?:REQUIRE|CHECK)\w*\( .+ \))$/m,
+  /(?:^ *|ERROR: )((?:REQUIRE|CHECK)\w*\( .+ \))(?: is NOT correct!)?$/m,
   /\bcheck (.+) has failed/,
   RSPEC_STATEMENT,
   /evaluated to a falsy value:\s+(.+)/,

@@ -42,7 +42,7 @@ const MAX_PLACES = 8;
 const ASSERTION_TYPE =
   /assert|ComparisonFailure|Expectation|TestFailed|MultipleFailures|^(?:Equal|True|False|Null|Xunit)Exception$|^(?:failure|failed)$/i;
 const ASSERTION_MESSAGE =
-  /^(?:assert|expect|value of:|not equal|should |check failed)|\b(?:assertion|expected\b.*\b(?:but|got|actual|to)\b|got\b.*\bwant)|, want /i;
+  /^(?:assert|expect|value of:|not equal|should |check failed)|\b(?:assertion|expected\b.*\b(?:but|got|actual|to)\b|got\b.*\bwant)|, want | is NOT correct!|\bcheck .+ has failed/i;
 const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
 /** These languages mark a test with an annotation, so its name may be anything. */
 const ANNOTATED_TESTS = /\.(?:java|kt|cs)$/;

@@ -3,8 +3,9 @@ import type { IssueAnswer } from '../model/issue-knowledge.js';
 import type { Issue } from '../model/tracker.js';
 import type { Basis, Related, Ruling } from '../model/verdict.js';
 import { adoptionLine } from './adoption.js';
-import { byPreference, type Match, STRENGTHS } from './find-matches.js';
+import { byPreference } from './find-matches.js';
 import { hasLabel, refTo } from './known-issue.js';
+import { type Match, STRENGTHS } from './match-text.js';
 
 export const MAX_RELATED = 3;
 

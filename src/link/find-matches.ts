@@ -1,137 +1,12 @@
-import { boundToTest, fingerprintOf, isVague, lacksStatement } from '../fingerprint/fingerprint.js';
+import { readFailuresInText } from '../evidence/logs/read-text.js';
+import { boundToTest, fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
 import { createTraitReader } from '../fingerprint/traits.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
-import { compare } from './compare.js';
-import { type Chain, compareWithCutChain, wrapperOf } from './cut-chain.js';
+import { wrapperOf } from './cut-chain.js';
 import type { KnownIssue } from './known-issue.js';
-import { namesTest, quotesMessage } from './mentions.js';
-import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
-import { comparePlaces, compareTests, linesFit, otherLineOfSameCode } from './whereabouts.js';
-import { containsMessage } from './wording.js';
-
-/** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
-export const STRENGTHS = ['adopted', 'equal', 'strong', 'weak'] as const;
-export type Strength = (typeof STRENGTHS)[number];
-
-export interface Match {
-  source: IssueText;
-  strength: Strength;
-  /** One clause that a person can check against the issue. */
-  reason: string;
-  /** Only a line number could tell it from a failure of the next statement, and that does not fit. */
-  doubtful?: boolean;
-  /** The pasted failure's test, if that is known to be another. */
-  otherTest?: string;
-}
-
-interface Subject extends Chain {
-  failure: IdentifiedFailure;
-  /** Of the evidence alone: the failure's own may be pinned by a rule, or hold a statement from the checkout. */
-  fingerprint: string;
-}
-
-/** How many words of its own a message needs when it is only found in the raw text. */
-const QUOTED_WORDS = { withTest: 2, alone: 5 };
-const ON_ANOTHER_LINE = ' (on another line there)';
-
-function where({ issue, comment }: IssueText): string {
-  return comment ? `a comment on ${issue.label}` : issue.label;
-}
-
-function textWithTitle({ issue, comment, text }: IssueText): string {
-  return `${issue.title}\n${comment ? `${issue.body}\n` : ''}${text}`;
-}
-
-/** A paste that does not show the failing statement still pins it down while its line has not moved. */
-function isEqual({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
-  if (paste.fingerprint === failure.fingerprint) return true;
-  if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
-  if (!lacksStatement(paste.traits) || !comparePlaces(traits, paste.traits).sameLine) return false;
-  if (traits.caller?.frame.line !== paste.traits.caller?.frame.line) return false;
-  return paste.fingerprint === (traits.statement ? fingerprintOf({ ...traits, statement: '' }) : fingerprint);
-}
-
-/** What the source of the failure shows beyond the two traces. */
-function isOtherStatement({ failure, traits, fingerprint }: Subject, paste: Paste): boolean {
-  const fromCheckout = lacksStatement(traits) && failure.fingerprint !== fingerprint;
-  const { statement } = paste.traits;
-  if (statement) return fromCheckout && paste.fingerprint === fingerprintOf({ ...traits, statement });
-  const hasSource = fromCheckout || traits.statement !== '';
-  return hasSource && lacksStatement(paste.traits) && otherLineOfSameCode(traits, paste.traits);
-}
-
-function matchPaste(subject: Subject, paste: Paste): Match | null {
-  const { failure, traits } = subject;
-  const { source, traits: pasted } = paste;
-  const testNamed = traits.test
-    ? !pasted.test && namesTest(textWithTitle(source), traits.test)
-    : pasted.test !== null && namesTest(failure.trace, pasted.test);
-  const equal = isEqual(subject, paste);
-  const direct = compare(traits, pasted, testNamed);
-  const likeness = direct?.strong ? direct : (compareWithCutChain(subject, paste, testNamed) ?? direct);
-  const pastedThere = `as the failure pasted in ${where(source)}`;
-  // Lines that were only guessed to be the failure, on both sides, must also say something.
-  if (equal && (likeness?.strong || !paste.guessed || traits.ownWords.length > 1)) {
-    // Without the source, two bare statements of one function share a fingerprint, and only their lines differ.
-    const doubtful = lacksStatement(pasted) && otherLineOfSameCode(traits, pasted);
-    const reason = `${likeness?.shares ?? 'same fingerprint'} ${pastedThere}${doubtful ? ON_ANOTHER_LINE : ''}`;
-    return { source, strength: 'equal', doubtful, reason };
-  }
-  if (!likeness) return null;
-  const but = likeness.strong && isOtherStatement(subject, paste) ? 'another statement' : likeness.but;
-  if (but) return { source, strength: 'weak', reason: `${likeness.shares} as a failure pasted there, but ${but}` };
-  const reason = `${likeness.shares} ${pastedThere}`;
-  const doubtful = lacksStatement(pasted) && !linesFit(traits, pasted);
-  const match: Match = {
-    source,
-    strength: 'strong',
-    doubtful,
-    reason: doubtful ? reason + ON_ANOTHER_LINE : reason,
-  };
-  return pasted.test && compareTests(traits, pasted) === 'different'
-    ? { ...match, otherTest: pasted.test.name }
-    : match;
-}
-
-/** For text in which no reader found this failure, or found it other than the job's log gave it. */
-function matchRawText(
-  { failure, traits }: Subject,
-  source: IssueText,
-  pastes: readonly Paste[],
-  masks: readonly RegExp[],
-): Match | null {
-  const named = traits.test !== null && namesTest(source.comment ? source.text : textWithTitle(source), traits.test);
-  const compared = pastes.filter((paste) => !paste.guessed && paste.traits.gist);
-  const overlooked = named && !compared.some((paste) => containsMessage(paste.traits, traits));
-  const misread = failure.source === 'job' || compared.length === 0 || overlooked;
-  const enough = traits.ownWords.length >= (named ? QUOTED_WORDS.withTest : QUOTED_WORDS.alone);
-  const codes = traits.codes.every((code) => source.text.includes(code));
-  if (misread && enough && codes && quotesMessage(source.text, traits, masks)) {
-    return {
-      source,
-      strength: 'strong',
-      reason: `${where(source)} ${named ? 'names the test and ' : ''}quotes the message`,
-    };
-  }
-  const silent = traits.ownWords.length === 0 && traits.places.length === 0;
-  const printed = (paste: Paste): boolean =>
-    compareTests(traits, paste.traits) === 'same' &&
-    paste.traits.ownWords.length >= QUOTED_WORDS.withTest &&
-    quotesMessage(`${failure.trace}\n${failure.output.slice(-MAX_TEXT_LENGTH)}`, paste.traits, masks);
-  if (silent && pastes.some(printed)) {
-    return { source, strength: 'strong', reason: `the test printed the message of its failure in ${where(source)}` };
-  }
-  const type = traits.type && textWithTitle(source).includes(traits.type) ? traits.type : '';
-  if (named)
-    return {
-      source,
-      strength: 'weak',
-      reason: `${source.comment ? 'a comment there' : 'it'} names the test${type && ` and ${type}`}`,
-    };
-  return null;
-}
+import { type Match, matchText, type Subject, where } from './match-text.js';
 
 /** Where a project files one message test by test, that message does not say which issue another test belongs to. */
 function withoutCommonplace(matches: Match[]): Match[] {
@@ -147,23 +22,29 @@ function withoutCommonplace(matches: Match[]): Match[] {
   );
 }
 
-function matchesOf(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
-  const { failure, traits } = subject;
-  const matches = catalogue
-    .adopters(failure.fingerprint)
-    .map(
-      (source): Match => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }),
-    );
-  if (isVague(traits)) return matches;
-  for (const source of new Set(
-    [traits, subject.wrapper].flatMap((read) => (read ? [...catalogue.textsLike(read)] : [])),
-  )) {
-    const pastes = catalogue.pastesIn(source);
-    const found = pastes.flatMap((paste) => matchPaste(subject, paste) ?? []);
-    const raw = found.every(({ strength }) => strength === 'weak') && matchRawText(subject, source, pastes, masks);
-    matches.push(...found, ...(raw ? [raw] : []));
-  }
+function adoptionsOf({ fingerprint }: IdentifiedFailure, catalogue: Catalogue): Match[] {
+  return catalogue
+    .adopters(fingerprint)
+    .map((source) => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }));
+}
+
+function pastesLike(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
+  const { traits, wrapper } = subject;
+  if (isVague(traits)) return [];
+  const sources = new Set([...catalogue.textsLike(traits), ...(wrapper ? catalogue.textsLike(wrapper) : [])]);
+  const matches = [...sources].flatMap((source) => matchText(subject, source, catalogue.pastesIn(source), masks));
   return boundToTest(traits) ? withoutCommonplace(matches) : matches;
+}
+
+/** People paste what a crash printed, such as an uncaught C++ exception, and its core may not hold those words. */
+function printedBy(failure: IdentifiedFailure): IdentifiedFailure | undefined {
+  const printed = failure.source === 'core' ? readFailuresInText(failure.output).find(({ crash }) => crash) : undefined;
+  return printed && { ...failure, ...printed, test: failure.test };
+}
+
+/** A log line alone never explains a core, so it links and cannot waive. */
+function asLinkOnly(match: Match): Match {
+  return match.strength === 'equal' ? { ...match, strength: 'strong' } : match;
 }
 
 /** Open issues come first, and the oldest of those; a duplicate comes last. */
@@ -180,18 +61,35 @@ export function findMatches(
 ): Match[][] {
   const readTraits = createTraitReader(config);
   const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
-  const subjects = failures.map((failure): Subject => {
+  const subjectOf = (failure: IdentifiedFailure): Subject => {
     const traits = readTraits(failure);
     return { failure, traits, wrapper: wrapperOf(failure, readTraits), fingerprint: fingerprintOf(traits) };
+  };
+  const subjects = failures.map((failure) => {
+    const printed = printedBy(failure);
+    return { own: subjectOf(failure), printed: printed && subjectOf(printed) };
   });
-  const wanted = subjects.flatMap(({ traits, wrapper }) => (wrapper ? [traits, wrapper] : [traits]));
+  const wanted = subjects.flatMap(({ own, printed }) =>
+    [own.traits, own.wrapper, printed?.traits].flatMap((traits) => traits ?? []),
+  );
   const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, readTraits);
   const found = new Map<string, Match[]>();
-  return subjects.map((subject) => {
-    const { test, places } = subject.traits;
+  return subjects.map(({ own, printed }) => {
+    const { test, places } = own.traits;
     const lines = places.map(({ frame }) => frame.line);
-    const key = [subject.failure.fingerprint, subject.fingerprint, test?.suite, test?.name, ...lines].join();
-    const matches = found.get(key) ?? matchesOf(subject, catalogue, masks);
+    const key = [
+      own.failure.fingerprint,
+      own.fingerprint,
+      printed?.fingerprint,
+      test?.suite,
+      test?.name,
+      ...lines,
+    ].join();
+    const matches = found.get(key) ?? [
+      ...adoptionsOf(own.failure, catalogue),
+      ...pastesLike(own, catalogue, masks),
+      ...(printed ? pastesLike(printed, catalogue, masks).map(asLinkOnly) : []),
+    ];
     found.set(key, matches);
     return matches;
   });

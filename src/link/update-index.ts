@@ -1,3 +1,4 @@
+import { ServiceError } from '../model/errors.js';
 import type { Comment, Issue, Page } from '../model/tracker.js';
 import { type Cursor, type IndexedIssue, type IssueIndex, putComment, putIssue, putThread } from './stored-index.js';
 import { ask, freshThread, type TrackerSession } from './tracker-session.js';
@@ -52,21 +53,30 @@ function noteIssue(session: TrackerSession, index: IssueIndex, issue: Issue): In
   return putIssue(index, issue);
 }
 
-async function readAllComments(session: TrackerSession, index: IssueIndex, reserve: number): Promise<void> {
+/** False if the tracker has no such listing. */
+async function readAllComments(session: TrackerSession, index: IssueIndex, reserve: number): Promise<boolean> {
   const { reader } = session;
   const cursor = index.cursors.comments;
   const fromStart = cursor.since === null;
   const threads = new Map<number, Map<number, Comment>>();
-  const list = reader.listAllComments?.bind(reader);
-  if (!list) return;
+  const listAll = reader.listAllComments?.bind(reader);
+  if (!listAll) return false;
+  let offered = true;
+  const list: Listing<Comment> = (query) =>
+    listAll(query).catch((error: unknown) => {
+      if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
+      offered = false;
+      return { items: [], next: null };
+    });
   await readOn(session, cursor, reserve, list, (comment) => {
     const issue = index.issues.get(comment.issue);
     if (issue) putComment(issue, comment);
     if (fromStart) threads.set(comment.issue, (threads.get(comment.issue) ?? new Map()).set(comment.id, comment));
   });
-  if (!fromStart || !cursor.done) return;
+  if (!offered || !fromStart || !cursor.done) return offered;
   session.wholeThreads = true;
   for (const [number, thread] of threads) session.threads.set(number, [...thread.values()]);
+  return true;
 }
 
 function withUnreadComments(issues: Iterable<IndexedIssue>): IndexedIssue[] {
@@ -96,7 +106,7 @@ export async function updateIndex(session: TrackerSession, index: IssueIndex, re
   );
   comments.done = false;
   if (!issues.done) return;
-  if (reader.listAllComments) return readAllComments(session, index, reserve);
+  if (await readAllComments(session, index, reserve)) return;
   await readThreads(session, withUnreadComments(index.issues.values()), reserve);
   comments.done = withUnreadComments(index.issues.values()).length === 0;
 }
