@@ -62,7 +62,7 @@ async function readAllComments(session: TrackerSession, index: IssueIndex, reser
   const listAll = reader.listAllComments?.bind(reader);
   if (!listAll) return false;
   let offered = true;
-  const list: Listing<Comment> = (query) =>
+  const list: typeof listAll = (query) =>
     listAll(query).catch((error: unknown) => {
       if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
       offered = false;
