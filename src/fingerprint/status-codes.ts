@@ -4,7 +4,7 @@
 const HTTP_STATUS = /^(?:20[0-46]|30[1-478]|40[0-689]|41[0-35]|42[29]|50[0-4])$/;
 const NOT_AN_AMOUNT = '(?![\\w]|[.:,-]\\d| ?(?:[nuµm]?s|sec\\w*|milli\\w*|min\\w*|bytes?|[KMG]i?B)\\b)';
 const AFTER_LABEL = new RegExp(
-  '(?:(?:\\b|_)(?:status(?:_?code)?|(?:exit|error|return|response)_?code|code|(?<!\\[)errno|signal|sqlstate|rc|' +
+  '(?:(?:\\b|_)(?:status(?:_?code)?|(?:exit|error|return|response)_?code|(?<!Os \\{ )code|(?<!\\[)errno|signal|sqlstate|rc|' +
     `http(?: error|/[\\d.]+)?|exited(?: with)?|exit value)(?: (?:was|is|of))?[ :=('"<[]{1,4}|(?<!os )\\berror[ =])(-?\\d{1,5})${NOT_AN_AMOUNT}`,
   'gi',
 );

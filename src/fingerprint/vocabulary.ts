@@ -16,7 +16,7 @@ const STOCK_WORDS = new Set(
   async done ensure promise resolves returning callback invoked specified jest increase long add set use argument last
   configure globally pass running lambda uses eq ne using compared pytest
   abandoned because reached suite msec attempted times passed normally complete expectmsg hit retry try
-  forked vm without properly saying goodbye box dyn explicit following
+  forked vm without properly saying goodbye box dyn explicit following started ended
   data race detected index range bounds dereference pointer invalid memory address runtime segmentation fault violation`.split(
     /\s+/,
   ),

@@ -45,6 +45,7 @@ function cluesOf({ test, type, places, ownWords }: Traits): string[][] {
     [inner, firstWord(type)],
     [second, third],
     [file, long],
+    places[0]?.inTest ? [file] : [],
     [long, nextLong ?? firstWord(type)],
     words.length > 2 ? words.slice(0, 2) : [],
   ];

@@ -28,6 +28,8 @@ const WORDS_IN_ONE_STACK = 3;
 const WORDS_IN_ONE_FILE = 3;
 const WORDS_WITHOUT_TEST = 3;
 const WORDS_ACROSS_TESTS = 5;
+/** One word that each side has alone may be a random name. */
+const WORDS_OF_ANOTHER_CAUSE = 2;
 const SMALL_LITERAL = 3;
 const MESSAGE_OPTIONAL = /^(?:NullPointer|ArrayIndexOutOfBounds|ClassCast)Exception$/;
 /** Unlike `test_helpers.cc` or `spec_helper.rb`, such a file holds tests and no helpers for other files. */
@@ -147,6 +149,9 @@ function matchesAcrossTests(evidence: Evidence): boolean {
   const [inner] = a.places;
   const silentCrash = a.kind === 'crash' && a.gist === '' && b.gist === '';
   if (!mayBeOneWait(evidence) || silentCrash || expectsAnother(evidence)) return false;
+  // A client reports every failed request from one place, in one sentence.
+  if (test === 'different' && Math.min(a.ownWords.length, b.ownWords.length) - shared >= WORDS_OF_ANOTHER_CAUSE)
+    return false;
   if (place === 'same' && named && inner) return matchesInOneFunction(evidence, inner);
   if (agreement !== 'equal' && agreement !== 'close') return false;
   if (place === 'same') {
