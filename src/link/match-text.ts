@@ -105,11 +105,14 @@ function matchRawText(
     };
   }
   const silent = traits.ownWords.length === 0 && traits.places.length === 0;
+  // Where a runner does not mark the failing line, a reader may have picked another of those that the test printed.
+  const picked = traits.kind === 'error' && traits.type === '' && failure.source === 'log';
   const printed = (paste: Paste): boolean =>
     compareTests(traits, paste.traits) === 'same' &&
-    paste.traits.ownWords.length >= QUOTED_WORDS.withTest &&
+    paste.traits.ownWords.length >= (silent ? QUOTED_WORDS.withTest : QUOTED_WORDS.alone) &&
+    paste.traits.codes.every((code) => failure.trace.includes(code) || failure.output.includes(code)) &&
     quotesMessage(`${failure.trace}\n${failure.output.slice(-MAX_TEXT_LENGTH)}`, paste.traits, masks);
-  if (silent && pastes.some(printed)) {
+  if ((silent || picked) && pastes.some((paste) => printed(paste) && !containsMessage(paste.traits, traits))) {
     return { source, strength: 'strong', reason: `the test printed the message of its failure in ${where(source)}` };
   }
   const type = traits.type && textWithTitle(source).includes(traits.type) ? traits.type : '';
