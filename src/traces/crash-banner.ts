@@ -4,6 +4,7 @@ import { sanitizerBanner } from './sanitizer.js';
 import { signalDescribedBy } from './signals.js';
 import { plainSymbol } from './symbol.js';
 import { frameAt } from './trace.js';
+import { UCX_FATAL } from './ucx.js';
 
 /** A line with which a native process says that it is dying. */
 export interface Banner {
@@ -112,6 +113,8 @@ export function crashBanner(line: string, next: string): Banner | null {
   if (redis) return abort(redis[3] ?? '', frameAt(null, redis[1], redis[2]));
   const clr = CLR_ASSERTION.exec(text);
   if (clr) return abort(clr[1] ?? '');
+  const ucx = UCX_FATAL.exec(text);
+  if (ucx) return { ...abort(ucx[3] ?? '', frameAt(null, ucx[1], ucx[2])), kind: 'hint' };
   const shell = SHELL.exec(text);
   const signal = shell || SIGNAL.test(text) ? signalDescribedBy(text) : null;
   if (!signal || signal === 'SIGQUIT') return null;

@@ -12,9 +12,10 @@ import { pytest } from './python-pytest.js';
 import { ruby } from './ruby.js';
 import { rust } from './rust.js';
 import type { Trace, TraceFormat } from './trace.js';
+import { valgrind } from './valgrind.js';
 
 /** Of two traces that start on one line, the earlier format's comes first. */
-const FORMATS = [gtestAssertion, pytest, python, faulthandler, jvm, dotnet, node, go, rust, ruby, native];
+const FORMATS = [gtestAssertion, pytest, python, faulthandler, jvm, dotnet, node, go, rust, ruby, valgrind, native];
 /** These fit too much to be looked for in a log, so they are tried only on the text of a known failure. */
 const LAST_RESORTS = [goTestLog, barePlaces];
 /** How far below a failed assertion its abort may be printed. */

@@ -113,6 +113,12 @@ const EXPECTED = {
   'a Rust panic that only unwinds': ['- | error: no layout for `Shelf` | errors.rs:16'],
   'Ginkgo without its header': ['Store loads a lamp | no item lamp | store_test.go:47'],
   'CTest without its totals': ['shelf | The test timed out | - | stopped'],
+  'a UCX fatal error of two lines': [
+    'rc/test_peer.send/1 | Retry count exceeded on mlx5_0:1 | completion_with_err log.c:139 | stopped',
+  ],
+  'a UCX assertion of two lines': ["- | Assertion `avail > 0' failed: avail=0 | post_send ep.c:12"],
+  Valgrind: ['- | Valgrind: memory is definitely lost | ep_create ep.c:310'],
+  'Mocha without its totals': ['Store loads | Error: timeout of 5000ms exceeded. | -'],
 };
 
 it.each([...PASTES])('reads %s', async (title, text) => {

@@ -40,6 +40,8 @@ function wordsOf(text: string): string[] {
 
 /** Holds the failures that were read from a log against the log's own account of how much failed. */
 export class Audit {
+  /** The log has too many such lines to keep count of. */
+  overflowed = false;
   // All are kept by line, since passages overlap.
   private readonly sightings = new Map<string, Counted>();
   private readonly totals = new Map<number, Shortfall>();
@@ -50,7 +52,8 @@ export class Audit {
 
   /** What starts at line `before` or later is left for the next passage. */
   add(passage: Passage, found: readonly Found[], before: number): void {
-    if (this.sightings.size + this.totals.size + this.marks.size + this.silentSteps.size > MAX_NOTED) return;
+    this.overflowed ||= this.sightings.size + this.totals.size + this.marks.size + this.silentSteps.size > MAX_NOTED;
+    if (this.overflowed) return;
     const numberOf = (at: number): number => passage.lines[at]?.number ?? 0;
     for (const { start, test, message = '', brief = false, runner } of passage.runners.sightings)
       this.sightings.set(`${numberOf(start)} ${test}`, { test, message, brief, ...(runner && { runner }) });

@@ -115,7 +115,7 @@ export async function readLogs(
     await scan(file, reading);
     const { failures, unexplainedStops } = reading.finish();
     for (const failure of failures) findings.failures.push(failure);
-    if (reading.overflowed)
+    if (reading.overflowed || audit?.overflowed)
       findings.gaps.push(
         `${file.name}: has more than ${count(MAX_FAILURES_PER_LOG, 'failure')}, and the rest were not read. Split the job.`,
       );

@@ -18,6 +18,8 @@ const BODY_END = anyOf(
 );
 
 const ENTRY = /^\s*\S+\.go:\d+:(?: |$)|^\s*Error Trace:/;
+/** An entry's further lines are indented by this much more. They may be the output of a child that runs tests. */
+const ENTRY_STEP = 4;
 const TESTIFY = /^\s*Error Trace:/;
 const DUMP_END = anyOf(PACKAGE, SWITCH, RESULT);
 const ERRORS_END = anyOf(PACKAGE, /^# /);
@@ -26,13 +28,6 @@ const ERRORS_END = anyOf(PACKAGE, /^# /);
 function logged(lines: readonly string[]): readonly string[] {
   if (lines.some((line) => /^\s+\S+\.go:\d+:/.test(line))) return lines.filter((line) => /^\s/.test(line));
   return lines.some((line) => ENTRY.test(line)) ? lines : [];
-}
-
-/** A test may log the output of a child that runs tests, which is then indented below the entry. */
-function isQuoted(line: string, printed: readonly string[]): boolean {
-  if (!/^\s{8}/.test(line) || !BODY_END.test(line.trimStart())) return false;
-  const entry = printed.findLast((text) => text.trim() && indentOf(text) < indentOf(line));
-  return entry !== undefined && ENTRY.test(entry);
 }
 
 /** A test whose result is not in the text, but which has said that it failed: `own` is what it printed. */
@@ -116,6 +111,7 @@ export const goTest: Runner = {
     /** With -v, what each running test has printed. */
     const printed = new Map<string, string[]>();
     let current: string[] | undefined;
+    let entryIndent = Infinity;
     let inPackage: Sighting[] = [];
     let [packageStart, lastEvent] = [0, -1];
     const closePackage = (name: string | null): void => {
@@ -125,10 +121,11 @@ export const goTest: Runner = {
     };
     for (let at = 0; at < lines.length; at++) {
       const line = lines[at] ?? '';
-      if (current && isQuoted(line, current)) {
+      if (current && (line === '' || indentOf(line) >= entryIndent + ENTRY_STEP)) {
         if (current.length < MAX_BODY_LINES) current.push(line);
         continue;
       }
+      entryIndent = current && /^\s/.test(line) && ENTRY.test(line) ? indentOf(line) : Infinity;
       const switched = SWITCH.exec(line)?.[1];
       const [, result, test = ''] = RESULT.exec(line) ?? SUMMED.exec(line) ?? [];
       if (switched) {

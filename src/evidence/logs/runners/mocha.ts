@@ -5,7 +5,7 @@ const TOTAL = /^\s*\d+ failing$/;
 const NUMBERED = /^\s*\d+\) (\S.*)$/;
 const BODY_END = anyOf(NUMBERED, /^\s*\d+ passing|^npm (?:ERR!|error)|^-{5,}\||^={5}/);
 const TITLE_END = anyOf(/:$|^\s*$|[✓✔]|^\s*\w*Error\b/, NUMBERED);
-const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:[\w/]{1,100}):\d+:\d+\)?$|^\s*Error: Timeout of \d+ms/;
+const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:[\w/]{1,100}):\d+:\d+\)?$|^\s*Error: [Tt]imeout of \d+ms/;
 const MAX_SUITE_DEPTH = 12;
 
 export const mocha: Runner = {

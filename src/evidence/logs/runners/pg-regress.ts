@@ -3,7 +3,7 @@ import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting } fr
 
 const RESULTS = /^\+\+\+ \S*[\\/]results[\\/]([\w.-]+)\.out\b/;
 const PROGRESS = /^(?:test | {5})([\w-]+) +\.\.\. FAILED(?: \(.*\))? +\d+ ms$/;
-const DIFF_END = /^diff |^--- \S*[\\/]expected[\\/]|^[^-+ @]/;
+const DIFF_END = /^diff |^\+\+\+ |^--- \S*[\\/]expected[\\/]|^[^-+ @]/;
 const CHANGE = /^(?:\+|-(?!-{3}))/;
 
 /** The statement above the first change, and that change. */
