@@ -52,7 +52,10 @@ function blamed(entries: readonly Entry[]): Entry | undefined {
     ({ frame, text }) => !FROM_A_LOGGER.test(text[0] ?? '') && !/^(?:test_?)?log\w*\.go$/.test(frame.file ?? ''),
   );
   const says = (pattern: RegExp) => (entry: Entry) => pattern.test(toMessage(entry.text.slice(0, 3)));
-  return own.find(says(COMPARES)) ?? own.findLast(says(COMPLAINS)) ?? own.at(-1) ?? entries.at(-1);
+  const complaints = own.filter(says(COMPLAINS));
+  // Shared helpers log as they clean up, after the test has failed.
+  const complaint = complaints.findLast(({ frame }) => frame.file?.endsWith('_test.go')) ?? complaints.at(-1);
+  return own.find(says(COMPARES)) ?? complaint ?? own.at(-1) ?? entries.at(-1);
 }
 
 /** What one Go test logged, with or without testify. */

@@ -119,6 +119,7 @@ const EXPECTED = {
   'a UCX assertion of two lines': ["- | Assertion `avail > 0' failed: avail=0 | post_send ep.c:12"],
   Valgrind: ['- | Valgrind: memory is definitely lost | ep_create ep.c:310'],
   'Mocha without its totals': ['Store loads | Error: timeout of 5000ms exceeded. | -'],
+  'a Go helper that logs after the failure': ['TestBackup | error executing BACKUP: no lease | backup_test.go:15'],
 };
 
 it.each([...PASTES])('reads %s', async (title, text) => {

@@ -34,7 +34,7 @@ function failuresAmong(sightings: readonly Counted[]): number {
   return Math.max(full.length + onlyListed.length, listed.length) + onlyNamed.size;
 }
 
-function wordsOf(text: string): string[] {
+function namesIn(text: string): string[] {
   return text.match(/\w{3,}/g) ?? [];
 }
 
@@ -132,8 +132,8 @@ export class Audit {
 
   /** A wrapper may list again what a runner has stated, so only marks that share no name with a failure count. */
   private unknownMarks(): Shortfall[] {
-    const known = new Set([...this.sightings.values()].map(({ test }) => wordsOf(test ?? '').at(-1)));
-    const unknown = [...this.marks.values()].filter(({ name }) => !wordsOf(name).some((word) => known.has(word)));
+    const known = new Set([...this.sightings.values()].map(({ test }) => namesIn(test ?? '').at(-1)));
+    const unknown = [...this.marks.values()].filter(({ name }) => !namesIn(name).some((word) => known.has(word)));
     const unnamed = [...this.sightings.values()].filter(({ runner }) => !runner).length;
     const missing = new Set(unknown.map(({ name }) => name)).size - unnamed;
     return unknown.slice(0, 1).map((mark) => ({ ...mark, missing }));
