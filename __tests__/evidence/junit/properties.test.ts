@@ -36,7 +36,10 @@ const child = fc
   .map(([name, body, padding]) => `<${name}>${body}</${name}>${' '.repeat(padding)}`);
 const testcase = fc
   .tuple(text, fc.uniqueArray(child, { maxLength: 3, selector: (xml) => xml.slice(0, 9) }))
-  .map(([name, children]) => `<testcase classname="c"\nname="${escapeXml(name)}">${children.join('')}</testcase>`);
+  .map(
+    ([name, children]) =>
+      `<testcase classname="c"${name.length % 4 ? ' ' : '\n'}name="${escapeXml(name)}">${children.join('')}</testcase>`,
+  );
 const suite = fc
   .array(testcase, { maxLength: 4 })
   .map((cases) => `<testsuite name='s'>${cases.join('\n')}</testsuite>`);

@@ -82,14 +82,12 @@ export class ReportReader implements SplitterEvents {
     else if (name === 'testsuite' || name === 'testsuites') this.closeSuite();
   }
 
-  passed(attributes: string): void {
-    const { suite } = this;
-    const onlyCounted = this.isJUnit && !this.current && !suite.clock && !this.settings.repeatsAreRetries;
-    if (onlyCounted && !wasInterrupted(attributes, suite.attributes)) this.tally.count('passed');
-    else {
-      this.open('testcase', attributes);
-      this.close('testcase');
-    }
+  onlyCounts(): boolean {
+    return this.isJUnit && !this.current && !this.suite.clock && !this.settings.repeatsAreRetries;
+  }
+
+  passed(amount: number): void {
+    this.tally.count('passed', amount);
   }
 
   text(element: TextElement): void {

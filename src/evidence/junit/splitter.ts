@@ -15,8 +15,9 @@ export interface TextElement {
 export interface SplitterEvents {
   open(name: string, attributes: string): void;
   close(name: string): void;
-  /** A whole testcase that passed, instead of its `open`, `text` and `close`. */
-  passed(attributes: string): void;
+  /** Whether cases that passed may just be counted, with `passed`, instead of opened and closed. */
+  onlyCounts(): boolean;
+  passed(amount: number): void;
   text(element: TextElement): void;
   /** The markup is broken in a way that could hide a failure. */
   damaged(problem: string): void;
@@ -28,14 +29,16 @@ const TEXT_ELEMENTS: ReadonlySet<string> = new Set([
 ]);
 const END_TAG = /<\/(?:[\w.-]{1,32}:)?([\w.-]{1,64})[ \t\r\n]{0,64}>/y;
 const TAG_THAT_MATTERS = /<(testcase|testsuite|failure|error)[ \t\r\n]/y;
-const OUTPUT = String.raw`<system-(?:out|err)(?:/>|>(?:<!\[CDATA\[[^\]]*(?:\](?!\]>)[^\]]*)*\]\]>|[^<]*)</system-(?:out|err)>)`;
+/** Bounded, so that a case with megabytes of output is given up on early, and not searched twice. */
+const SHORT_TEXT = String.raw`<!\[CDATA\[[^\]]{0,1024}(?:\](?!\]>)[^\]]{0,1024}){0,16}\]\]>|[^<]{0,2048}`;
+const OUTPUT = `<system-(?:out|err)(?:/>|>(?:${SHORT_TEXT})</system-(?:out|err)>)`;
 /** Any other status may say that the test failed or was skipped. */
 const HARMLESS_ATTRIBUTE =
   ' (?:(?:name|classname|time|file|line|timestamp|assertions)="[^"]*"|status="run"|result="completed")';
 const PLAIN_CASE = new RegExp(
-  `^<testcase((?:${HARMLESS_ATTRIBUTE})*) ?(?:/>|>(?:${SPACE}*${OUTPUT})*${SPACE}*</testcase>)`,
+  `${SPACE}*<testcase((?:${HARMLESS_ATTRIBUTE}){2,9}) ?(?:/>|>(?:${SPACE}*${OUTPUT}){0,2}${SPACE}*</testcase>)`,
+  'y',
 );
-const PLAIN_CASE_BYTES = 2048;
 /** Enough to hold any end tag or the opening of any section. */
 const LOOKAHEAD = 256;
 
@@ -105,7 +108,7 @@ export class Splitter {
     if (second === '!') this.readDeclaration(start);
     else if (second === '/') this.readEndTag(start);
     else if (this.element || second === '?') this.position = start + 1;
-    else if (!this.skipPlainCase(start)) {
+    else if (!this.skipPlainCases(start)) {
       const tag = readStartTag(text, start);
       if (tag === 'partial') return false;
       if (tag) this.openElement(tag);
@@ -115,13 +118,21 @@ export class Splitter {
   }
 
   /** Most of a report is short cases that hold nothing but output. One match gets past each. */
-  private skipPlainCase(start: number): boolean {
-    // Tried on a slice, so that a case with megabytes of output is not searched twice.
-    const match = PLAIN_CASE.exec(this.text.slice(start, start + PLAIN_CASE_BYTES));
-    if (!match) return false;
-    this.events.passed(match[1] ?? '');
-    this.position = start + match[0].length;
-    return true;
+  private skipPlainCases(start: number): boolean {
+    const { text, events } = this;
+    PLAIN_CASE.lastIndex = start;
+    if (events.onlyCounts()) {
+      let amount = 0;
+      for (; PLAIN_CASE.test(text); amount++) this.position = PLAIN_CASE.lastIndex;
+      events.passed(amount);
+    } else {
+      for (let match = PLAIN_CASE.exec(text); match; match = PLAIN_CASE.exec(text)) {
+        this.position = PLAIN_CASE.lastIndex;
+        events.open('testcase', match[1] ?? '');
+        events.close('testcase');
+      }
+    }
+    return this.position > start;
   }
 
   private readDeclaration(start: number): void {

@@ -61,9 +61,9 @@ export class Tally {
     else this.count(attempt.outcome);
   }
 
-  count(outcome: CaseOutcome): void {
-    this.counts.total++;
-    if (outcome !== 'passed') this.counts[outcome]++;
+  count(outcome: CaseOutcome, amount = 1): void {
+    this.counts.total += amount;
+    if (outcome !== 'passed') this.counts[outcome] += amount;
   }
 
   /** An error on a suite itself is a failure, but no test. */
