@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { toRecords } from '../../src/history/from-report.js';
 import { toReport } from '../../src/history/record.js';
 import { applyFailOn } from '../../src/triage/fail-on.js';
-import { mergeReports } from '../../src/triage/merge.js';
+import { mergeReports } from '../../src/triage/merge/merge.js';
 import { FAILURE, onPullRequest, recordsOf, reportOf } from '../support/history.js';
 import { aReport, aReportedFailure } from '../support/report.js';
 

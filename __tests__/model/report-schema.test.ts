@@ -4,7 +4,7 @@ import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/model/errors.js';
 import { parseReport } from '../../src/model/report-schema.js';
-import { mergeReports } from '../../src/triage/merge.js';
+import { mergeReports } from '../../src/triage/merge/merge.js';
 import { ROOT, triageDir } from '../support/cli.js';
 import { junit } from '../support/junit.js';
 import { aReport, aReportedFailure } from '../support/report.js';

@@ -13,7 +13,7 @@ import { renderRegression } from '../../src/render/notices.js';
 import { renderPullRequestComment } from '../../src/render/pull-request-comment.js';
 import { renderSummary } from '../../src/render/summary.js';
 import { renderTally } from '../../src/render/tally.js';
-import { mergeReports } from '../../src/triage/merge.js';
+import { mergeReports } from '../../src/triage/merge/merge.js';
 import { aReport, aReportedFailure, aRun } from '../support/report.js';
 
 const toHtml = (markdown) => markdownIt({ html: true, linkify: true }).render(markdown);

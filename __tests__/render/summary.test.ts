@@ -3,7 +3,7 @@ import { adoptedIn } from '../../src/link/adoption.js';
 import { MAX_ANNOTATIONS, toAnnotations } from '../../src/render/annotations.js';
 import { conclusionOf, renderSummary } from '../../src/render/summary.js';
 import { applyFailOn } from '../../src/triage/fail-on.js';
-import { mergeReports } from '../../src/triage/merge.js';
+import { mergeReports } from '../../src/triage/merge/merge.js';
 import { fingerprint, issueRef, knownFailure } from '../support/publishing.js';
 import { aReport, aReportedFailure, aRun } from '../support/report.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LINES_PER_PATTERN } from '../../src/rules/log-evidence.js';
 import { evaluate } from '../../src/rules/match/evaluate.js';
-import { createReach } from '../../src/triage/rule-scopes.js';
+import { createReach } from '../../src/triage/rules/scopes.js';
 import { aCore, aFailure, contextOf } from '../support/rules.js';
 
 async function findingOf(match, { failure = aFailure(), rule = {}, ...job } = {}) {

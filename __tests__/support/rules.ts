@@ -2,7 +2,7 @@ import { createFailure } from '../../src/model/failure.js';
 import { combineRules } from '../../src/rules/load.js';
 import { collectLogEvidence } from '../../src/rules/log-evidence.js';
 import { compileFile } from '../../src/rules/source/compile-file.js';
-import { applyRules } from '../../src/triage/rule-rulings.js';
+import { applyRules } from '../../src/triage/rules/rulings.js';
 
 export const NOW = Date.parse('2026-03-01T12:00:00Z');
 

@@ -13,9 +13,9 @@ import { createRedactor } from '../redact/redactor.js';
 import { loadRules } from '../rules/load.js';
 import { applyFailOn } from '../triage/fail-on.js';
 import { fitReport } from '../triage/fit-report.js';
-import { mergeReports, withGaps } from '../triage/merge.js';
-import { auditJobs, type JobAudit } from '../triage/merge-missing.js';
-import { vetReports } from '../triage/untrusted.js';
+import { auditJobs, type JobAudit } from '../triage/merge/audit-jobs.js';
+import { mergeReports, withGaps } from '../triage/merge/merge.js';
+import { vetReports } from '../triage/merge/untrusted.js';
 
 export interface CollectedSettings {
   /** Null: the run whose end started this one or, with none, this run. */

@@ -3,7 +3,7 @@ import { decodeText } from '../model/decode.js';
 import { codeOf, messageOf, UsageError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
 import { MAX_REPORT_BYTES, parseReport } from '../model/report-schema.js';
-import { mergeReports, withGaps } from '../triage/merge.js';
+import { mergeReports, withGaps } from '../triage/merge/merge.js';
 
 async function readReport(path: string): Promise<Report> {
   let bytes: Buffer;

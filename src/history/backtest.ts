@@ -1,7 +1,7 @@
 import type { ReportedFailure } from '../model/report.js';
 import type { RuleSet } from '../rules/rule.js';
 import { readFailureText } from '../traces/read-failure.js';
-import { type Replay, replayRules } from '../triage/rule-replay.js';
+import { type Replay, replayRules } from '../triage/rules/replay.js';
 import { countRuns, linkOf, type Tally, tally } from './cause-summary.js';
 import { isFromFork, type JobRecord, timeOf, toReportedFailures } from './record.js';
 import { inOrderOfTime } from './sightings.js';

@@ -3,7 +3,7 @@ import { conclude } from '../model/causes.js';
 import type { Artifact } from '../model/host.js';
 import type { Report, ReportedFailure, Run } from '../model/report.js';
 import { clip } from '../model/text.js';
-import { splitByJob } from '../triage/merge-jobs.js';
+import { splitByJob } from '../triage/merge/split-by-job.js';
 import { isProposal, type JobRecord, type StoredFailure } from './record.js';
 
 /** A break can fail thousands of tests in every run, each with much the same stack. */

@@ -4,7 +4,7 @@ import type { Sighting } from '../model/tally.js';
 import { baseName, clipBytes } from '../model/text.js';
 import type { IssueReader } from '../model/tracker.js';
 import { oneLine } from '../render/markdown.js';
-import { splitByJob } from '../triage/merge-jobs.js';
+import { splitByJob } from '../triage/merge/split-by-job.js';
 
 const MAX_NAME_BYTES = 100;
 const MAX_NAMES = 10;

@@ -1,7 +1,7 @@
 import { messageOf, UsageError } from '../model/errors.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import type { IssueAnswer, IssueAnswers, IssueSource } from '../model/issue-knowledge.js';
-import type { RuleContext, RuleOutcome } from './rule-rulings.js';
+import type { RuleContext, RuleOutcome } from './rules/rulings.js';
 
 export interface Linked extends Omit<IssueAnswers, 'answers'> {
   /** One for each failure; null where the issues were not asked. */

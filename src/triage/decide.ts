@@ -1,7 +1,7 @@
 import type { Failure } from '../model/failure.js';
 import type { IssueAnswer } from '../model/issue-knowledge.js';
 import type { Ruling } from '../model/verdict.js';
-import type { RuleOutcome } from './rule-rulings.js';
+import type { RuleOutcome } from './rules/rulings.js';
 
 export interface Decision {
   ruling: Ruling;

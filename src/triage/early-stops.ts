@@ -1,7 +1,7 @@
 import type { Failure } from '../model/failure.js';
 import type { Gap } from '../model/report.js';
 import { baseName } from '../model/text.js';
-import type { RuleOutcome } from './rule-rulings.js';
+import type { RuleOutcome } from './rules/rulings.js';
 
 const TEST_BINARY = /(?:^|[._-])(?:g|unit)?tests?(?:[._-]|$)|[a-z]Tests?$/;
 const TEST_RUNNER_FRAME =

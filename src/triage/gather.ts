@@ -9,7 +9,7 @@ import { collectLogEvidence } from '../rules/log-evidence.js';
 import { gitAncestry } from './git-ancestry.js';
 import type { TriageOptions } from './options.js';
 import { readEvidence } from './read-evidence.js';
-import type { RuleContext } from './rule-rulings.js';
+import type { RuleContext } from './rules/rulings.js';
 
 /** Everything that verdicts are made from. */
 export interface Gathered {

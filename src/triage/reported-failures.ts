@@ -7,7 +7,7 @@ import { suggestRule } from '../rules/suggest.js';
 import type { Decision } from './decide.js';
 import { MAX_REPORTED_FRAMES } from './fit-report.js';
 import type { Gathered } from './gather.js';
-import type { RuleOutcome } from './rule-rulings.js';
+import type { RuleOutcome } from './rules/rulings.js';
 
 /** Nobody reads more suggestions than a summary can show. */
 const MAX_SUGGESTIONS = 50;

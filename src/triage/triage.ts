@@ -12,7 +12,7 @@ import { fitReport } from './fit-report.js';
 import { type Gathered, gather } from './gather.js';
 import type { TriageOptions } from './options.js';
 import { reportedFailures } from './reported-failures.js';
-import { applyRules } from './rule-rulings.js';
+import { applyRules } from './rules/rulings.js';
 
 async function issueSource({ issues }: TriageOptions): Promise<IssueSource | undefined> {
   return typeof issues === 'string' ? (await import('../link/issue-file.js')).issuesFromFile(issues) : issues;

@@ -10,7 +10,7 @@ import type { RuleExample } from '../../rules/source/compile-file.js';
 import type { Example } from '../../rules/source/file-schema.js';
 import { parseGdb, renderBacktrace } from '../../traces/gdb.js';
 import { readFailureText } from '../../traces/read-failure.js';
-import type { RuleContext } from '../../triage/rule-context.js';
+import type { RuleContext } from '../../triage/rules/context.js';
 
 function frameOf(written: string): Frame {
   const [name = '', file] = written.split(' at ');

@@ -3,7 +3,7 @@ import { createRedactor } from '../../redact/redactor.js';
 import { suggestRule } from '../../rules/suggest.js';
 import { gather } from '../../triage/gather.js';
 import type { TriageOptions } from '../../triage/options.js';
-import { applyRules } from '../../triage/rule-rulings.js';
+import { applyRules } from '../../triage/rules/rulings.js';
 import { chooseFailures } from './choose-failures.js';
 import type { ToolOutcome } from './outcome.js';
 

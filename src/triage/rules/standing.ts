@@ -1,7 +1,7 @@
-import type { Failure } from '../model/failure.js';
-import { type Finding, TIE } from '../rules/match/finding.js';
-import type { Rule } from '../rules/rule.js';
-import { CLOCK_SLACK_MS, isCrash, looksLikeFallout } from './rule-fallout.js';
+import type { Failure } from '../../model/failure.js';
+import { type Finding, TIE } from '../../rules/match/finding.js';
+import type { Rule } from '../../rules/rule.js';
+import { CLOCK_SLACK_MS, isCrash, looksLikeFallout } from './fallout.js';
 
 /** What a rule whose conditions hold does for a failure. `related` comes with why it does not explain it. */
 export type Standing = { as: 'cause' | 'fallout' } | { as: 'related'; because: string };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { looksLikeFallout } from '../../src/triage/rule-fallout.js';
-import { aCore, aFailure, aFrame, judge, NOW } from '../support/rules.js';
+import { looksLikeFallout } from '../../../src/triage/rules/fallout.js';
+import { aCore, aFailure, aFrame, judge, NOW } from '../../support/rules.js';
 
 const known = { flaky: true, match: { crash: { frames: ['drop_job'] } } };
 const at = (seconds) => NOW + seconds * 1000;

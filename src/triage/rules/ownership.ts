@@ -1,5 +1,5 @@
-import type { ProjectConfig } from '../model/config.js';
-import type { Failure } from '../model/failure.js';
+import type { ProjectConfig } from '../../model/config.js';
+import type { Failure } from '../../model/failure.js';
 
 /** Says which tests a core or log belongs to, by the config's `scopes`. What no scope names belongs to all. */
 export interface Ownership {
@@ -12,7 +12,7 @@ const NAME = '${name}';
 
 export async function ownershipOf(scopes: ProjectConfig['scopes']): Promise<Ownership> {
   if (scopes.length === 0) return { bearsOn: () => true };
-  const { matchGlobs } = await import('../evidence/glob.js');
+  const { matchGlobs } = await import('../../evidence/glob.js');
   const matchers = new Map<string, (path: string) => boolean>();
   const matches = (glob: string, path: string): boolean => {
     const matcher = matchers.get(glob) ?? matchGlobs([glob]);

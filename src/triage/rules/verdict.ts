@@ -1,8 +1,8 @@
-import type { Crash } from '../model/crash.js';
-import type { Proof, Ruling, Verdict } from '../model/verdict.js';
-import type { Placement } from '../rules/place-fix.js';
-import { hasExpired, type Rule } from '../rules/rule.js';
-import type { FixPlacer } from './rule-placement.js';
+import type { Crash } from '../../model/crash.js';
+import type { Proof, Ruling, Verdict } from '../../model/verdict.js';
+import type { Placement } from '../../rules/place-fix.js';
+import { hasExpired, type Rule } from '../../rules/rule.js';
+import type { FixPlacer } from './placement.js';
 
 const PROOF_LINES = 16;
 

@@ -1,9 +1,9 @@
 import { lstatSync, opendirSync, realpathSync, type Stats, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Failure } from '../model/failure.js';
-import { count } from '../model/text.js';
-import { errorText } from '../rules/match/error-lines.js';
+import type { Failure } from '../../model/failure.js';
+import { count } from '../../model/text.js';
+import { errorText } from '../../rules/match/error-lines.js';
 
 const PATHS = 50;
 const FOLDERS = 3;

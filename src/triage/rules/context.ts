@@ -1,6 +1,6 @@
-import type { Ancestry } from '../model/verdict.js';
-import type { LogEvidence } from '../rules/log-evidence.js';
-import type { RuleSet } from '../rules/rule.js';
+import type { Ancestry } from '../../model/verdict.js';
+import type { LogEvidence } from '../../rules/log-evidence.js';
+import type { RuleSet } from '../../rules/rule.js';
 
 /** All that rules know of a job besides its failures. */
 export interface RuleContext {

@@ -1,6 +1,6 @@
-import type { Job } from '../model/host.js';
-import type { Report } from '../model/report.js';
-import { splitByJob } from './merge-jobs.js';
+import type { Job } from '../../model/host.js';
+import type { Report } from '../../model/report.js';
+import { splitByJob } from './split-by-job.js';
 
 export interface JobAudit {
   /** Why the reports do not vouch for the run. */

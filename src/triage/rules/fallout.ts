@@ -1,9 +1,9 @@
-import type { ProjectConfig } from '../model/config.js';
-import type { Crash } from '../model/crash.js';
-import type { Failure } from '../model/failure.js';
-import { baseName } from '../model/text.js';
-import { textOf } from '../rules/match/match-failure.js';
-import { isPath } from '../rules/names.js';
+import type { ProjectConfig } from '../../model/config.js';
+import type { Crash } from '../../model/crash.js';
+import type { Failure } from '../../model/failure.js';
+import { baseName } from '../../model/text.js';
+import { textOf } from '../../rules/match/match-failure.js';
+import { isPath } from '../../rules/names.js';
 
 /** Reports round their times down to the second. */
 export const CLOCK_SLACK_MS = 1000;

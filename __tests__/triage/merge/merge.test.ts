@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseReport } from '../../src/model/report-schema.js';
-import { mergeReports } from '../../src/triage/merge.js';
-import { auditJobs } from '../../src/triage/merge-missing.js';
-import { dejafail } from '../support/cli.js';
-import { knownFailure } from '../support/publishing.js';
-import { aReport, aReportedFailure, aRun } from '../support/report.js';
-import { workspace } from '../support/workspace.js';
+import { parseReport } from '../../../src/model/report-schema.js';
+import { auditJobs } from '../../../src/triage/merge/audit-jobs.js';
+import { mergeReports } from '../../../src/triage/merge/merge.js';
+import { dejafail } from '../../support/cli.js';
+import { knownFailure } from '../../support/publishing.js';
+import { aReport, aReportedFailure, aRun } from '../../support/report.js';
+import { workspace } from '../../support/workspace.js';
 
 const broken = aReportedFailure();
 const flaky = knownFailure(1, { verdict: 'flaky', blocking: false });

@@ -1,9 +1,9 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { applyRules } from '../../src/triage/rule-rulings.js';
-import { aCore, aFailure, contextOf, judge } from '../support/rules.js';
-import { workspace } from '../support/workspace.js';
+import { applyRules } from '../../../src/triage/rules/rulings.js';
+import { aCore, aFailure, contextOf, judge } from '../../support/rules.js';
+import { workspace } from '../../support/workspace.js';
 
 const match = { message: 'wrong total' };
 const crash = { crash: { frames: ['drop_job'] } };

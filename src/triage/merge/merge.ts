@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { conclude } from '../model/causes.js';
-import { type Gap, REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../model/report.js';
-import { jobLabels, splitByJob } from './merge-jobs.js';
+import { conclude } from '../../model/causes.js';
+import { type Gap, REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../../model/report.js';
+import { jobLabels, splitByJob } from './split-by-job.js';
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { basename, dirname } from 'node:path';
-import { firstLine } from '../model/text.js';
-import { findVersion } from '../rules/versions.js';
+import { firstLine } from '../../model/text.js';
+import { findVersion } from '../../rules/versions.js';
 
 export const VERSION_COMMAND_LIMIT_MS = 10_000;
 

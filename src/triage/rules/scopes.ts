@@ -1,10 +1,10 @@
-import type { IdentifiedFailure } from '../model/failure.js';
-import { LogView } from '../rules/logs/log-view.js';
-import type { Scope } from '../rules/match/scope.js';
-import type { Rule } from '../rules/rule.js';
-import type { RuleContext } from './rule-context.js';
-import { CLOCK_SLACK_MS, isCrash, relationOf } from './rule-fallout.js';
-import { ownershipOf } from './rule-ownership.js';
+import type { IdentifiedFailure } from '../../model/failure.js';
+import { LogView } from '../../rules/logs/log-view.js';
+import type { Scope } from '../../rules/match/scope.js';
+import type { Rule } from '../../rules/rule.js';
+import type { RuleContext } from './context.js';
+import { CLOCK_SLACK_MS, isCrash, relationOf } from './fallout.js';
+import { ownershipOf } from './ownership.js';
 
 /** Another process's crash that a failure may follow from. */
 export interface Antecedent {

@@ -1,15 +1,15 @@
 // Reports made by code that nobody reviewed. What they say happened is shown; what they say it means is worked out again.
-import { conclude } from '../model/causes.js';
-import { createFailure, type IdentifiedFailure } from '../model/failure.js';
-import type { IssueAnswer, IssueSource } from '../model/issue-knowledge.js';
-import type { Report, ReportedFailure, Run } from '../model/report.js';
-import { clip } from '../model/text.js';
-import type { Ruling, Verdict } from '../model/verdict.js';
-import { hasExpired, type Rule, type RuleSet } from '../rules/rule.js';
-import { askIssues } from './ask-issues.js';
-import { decide } from './decide.js';
-import { replayRules } from './rule-replay.js';
-import type { RuleOutcome } from './rule-rulings.js';
+import { conclude } from '../../model/causes.js';
+import { createFailure, type IdentifiedFailure } from '../../model/failure.js';
+import type { IssueAnswer, IssueSource } from '../../model/issue-knowledge.js';
+import type { Report, ReportedFailure, Run } from '../../model/report.js';
+import { clip } from '../../model/text.js';
+import type { Ruling, Verdict } from '../../model/verdict.js';
+import { hasExpired, type Rule, type RuleSet } from '../../rules/rule.js';
+import { askIssues } from '../ask-issues.js';
+import { decide } from '../decide.js';
+import { replayRules } from '../rules/replay.js';
+import type { RuleOutcome } from '../rules/rulings.js';
 
 export interface Vetting {
   /** The run that made the reports, as the CI system describes it. */

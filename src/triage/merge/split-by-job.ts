@@ -1,5 +1,5 @@
-import { conclude } from '../model/causes.js';
-import type { MergedJob, Report } from '../model/report.js';
+import { conclude } from '../../model/causes.js';
+import type { MergedJob, Report } from '../../model/report.js';
 
 /** What `job` holds in the failures and gaps of each job. A repeated name gets a number: `test`, `test #2`. */
 export function jobLabels(jobs: readonly Pick<MergedJob, 'run'>[]): string[] {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { replayRules } from '../../src/triage/rule-replay.js';
-import { aReportedFailure } from '../support/report.js';
-import { NOW, ruleSetOf } from '../support/rules.js';
+import { replayRules } from '../../../src/triage/rules/replay.js';
+import { aReportedFailure } from '../../support/report.js';
+import { NOW, ruleSetOf } from '../../support/rules.js';
 
 const core = {
   source: 'core',

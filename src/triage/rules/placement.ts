@@ -1,8 +1,8 @@
-import type { Crash } from '../model/crash.js';
-import { baseName } from '../model/text.js';
-import type { Placement } from '../rules/place-fix.js';
-import type { Fix } from '../rules/rule.js';
-import type { RuleContext } from './rule-context.js';
+import type { Crash } from '../../model/crash.js';
+import { baseName } from '../../model/text.js';
+import type { Placement } from '../../rules/place-fix.js';
+import type { Fix } from '../../rules/rule.js';
+import type { RuleContext } from './context.js';
 
 type Sources = Pick<RuleContext, 'versions' | 'versionCommand' | 'ancestry' | 'dir'>;
 
@@ -27,7 +27,7 @@ export class FixPlacer {
     if (version === null) {
       return { place: 'unplaced', why: `the tested version${component ? ` of ${component}` : ''} is not known` };
     }
-    const byVersion = (await import('../rules/place-fix.js')).placeVersion(version, fix);
+    const byVersion = (await import('../../rules/place-fix.js')).placeVersion(version, fix);
     return byCommit && byVersion.place === 'between' && byCommit.place === 'before' ? byCommit : byVersion;
   }
 
@@ -53,7 +53,7 @@ export class FixPlacer {
     if (!versionCommand || !binary || !component) return versions['*'] ?? null;
     const key = `${binary}\0${component}`;
     if (!this.installed.has(key)) {
-      const { runVersionCommand } = await import('./rule-version-command.js');
+      const { runVersionCommand } = await import('./version-command.js');
       const answer = await runVersionCommand(versionCommand, { binary, component, cwd: dir });
       // A failed command does not fall back on the general version: this installation may be another one.
       this.installed.set(key, 'version' in answer ? answer.version : null);

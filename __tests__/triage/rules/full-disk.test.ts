@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { describeFullDisks } from '../../src/triage/rule-full-disk.js';
-import { aFailure } from '../support/rules.js';
+import { describeFullDisks } from '../../../src/triage/rules/full-disk.js';
+import { aFailure } from '../../support/rules.js';
 
 it.each([
   ['a path from another machine', '/no-such-folder/work/a.bin'],

@@ -1,17 +1,17 @@
-import { createFailure, type IdentifiedFailure } from '../model/failure.js';
-import type { ReportedFailure } from '../model/report.js';
-import type { Ruling } from '../model/verdict.js';
-import { LogView } from '../rules/logs/log-view.js';
-import { evaluate } from '../rules/match/evaluate.js';
-import type { Truth } from '../rules/match/finding.js';
-import type { Part, Scope } from '../rules/match/scope.js';
-import type { RuleSet } from '../rules/rule.js';
-import { parseGdb } from '../traces/gdb.js';
-import { MAX_REPORTED_FRAMES } from './fit-report.js';
-import { isCrash } from './rule-fallout.js';
-import { FixPlacer } from './rule-placement.js';
-import { standingOf } from './rule-standing.js';
-import { rulingOf } from './rule-verdict.js';
+import { createFailure, type IdentifiedFailure } from '../../model/failure.js';
+import type { ReportedFailure } from '../../model/report.js';
+import type { Ruling } from '../../model/verdict.js';
+import { LogView } from '../../rules/logs/log-view.js';
+import { evaluate } from '../../rules/match/evaluate.js';
+import type { Truth } from '../../rules/match/finding.js';
+import type { Part, Scope } from '../../rules/match/scope.js';
+import type { RuleSet } from '../../rules/rule.js';
+import { parseGdb } from '../../traces/gdb.js';
+import { MAX_REPORTED_FRAMES } from '../fit-report.js';
+import { isCrash } from './fallout.js';
+import { FixPlacer } from './placement.js';
+import { standingOf } from './standing.js';
+import { rulingOf } from './verdict.js';
 
 export interface Replay {
   /** Of the first rule that certainly matches. */

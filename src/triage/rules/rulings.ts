@@ -1,15 +1,15 @@
-import type { IdentifiedFailure } from '../model/failure.js';
-import type { Related, Ruling } from '../model/verdict.js';
-import { createErrorGate } from '../rules/match/error-gate.js';
-import { evaluate } from '../rules/match/evaluate.js';
-import { type Finding, TIE } from '../rules/match/finding.js';
-import type { Rule } from '../rules/rule.js';
-import type { RuleContext } from './rule-context.js';
-import { isCrash, nameOfCrash } from './rule-fallout.js';
-import { FixPlacer } from './rule-placement.js';
-import { type Antecedent, createReach, type Reach } from './rule-scopes.js';
-import { reaches, standingOf } from './rule-standing.js';
-import { rulingOf } from './rule-verdict.js';
+import type { IdentifiedFailure } from '../../model/failure.js';
+import type { Related, Ruling } from '../../model/verdict.js';
+import { createErrorGate } from '../../rules/match/error-gate.js';
+import { evaluate } from '../../rules/match/evaluate.js';
+import { type Finding, TIE } from '../../rules/match/finding.js';
+import type { Rule } from '../../rules/rule.js';
+import type { RuleContext } from './context.js';
+import { isCrash, nameOfCrash } from './fallout.js';
+import { FixPlacer } from './placement.js';
+import { type Antecedent, createReach, type Reach } from './scopes.js';
+import { reaches, standingOf } from './standing.js';
+import { rulingOf } from './verdict.js';
 
 export type { RuleContext };
 
@@ -149,7 +149,7 @@ export async function applyRules(
 
   const onFullDisk = failures.filter((failure) => judge.ruleOf.get(failure)?.id === DISK_RULE);
   if (onFullDisk[0]) {
-    const { describeFullDisks } = await import('./rule-full-disk.js');
+    const { describeFullDisks } = await import('./full-disk.js');
     const notes = describeFullDisks(onFullDisk, context.dir);
     for (const failure of onFullDisk) judge.outcomes.get(failure)?.notes.unshift(...notes);
   }
