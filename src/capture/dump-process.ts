@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gdbArguments, gdbEnvironment, INSTALL_GDB, readGdbClues } from '../evidence/cores/gdb-command.js';
+import { gdbArguments, gdbEnvironment, INSTALL_GDB, readGdbClues } from '../evidence/cores/gdb/command.js';
 import { asRoot, kernelSetting } from '../evidence/cores/machine.js';
 import { MAX_BACKTRACE_BYTES } from '../evidence/cores/read-backtrace.js';
 import { findOnPath, runProgram } from '../evidence/cores/run-program.js';

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { installGdb } from '../../../src/capture/install-gdb.js';
-import { inspectCore } from '../../../src/evidence/cores/core-file.js';
+import { inspectCore } from '../../../src/evidence/cores/elf/core-file.js';
 import { MAX_CORES } from '../../../src/evidence/cores/read-many.js';
 import { SILENT } from '../../../src/model/logger.js';
 import { triage } from '../../../src/triage/triage.js';

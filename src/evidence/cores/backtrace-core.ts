@@ -3,12 +3,12 @@ import type { Frame } from '../../model/frame.js';
 import { baseName } from '../../model/text.js';
 import { type GdbSession, parseGdbSession } from '../../traces/gdb.js';
 import { blockedThreads, isProgramFrame, isRuntimeModule } from '../../traces/gdb-stacks.js';
-import { SYSTEM_LIBRARY } from './binary-index.js';
-import type { CoreFile } from './core-file.js';
-import { readGdbClues } from './gdb-command.js';
+import { SYSTEM_LIBRARY } from './elf/binary-index.js';
+import type { CoreFile } from './elf/core-file.js';
+import { readGdbClues } from './gdb/command.js';
+import type { MatchedModule } from './gdb/symbol-folder.js';
 import { UnreadableCore } from './plain-core.js';
 import { crashFailure } from './read-backtrace.js';
-import type { MatchedModule } from './symbol-folder.js';
 
 /** What watchdogs, `timeout -s` and we ourselves send to a stuck process. */
 const DUMPING_SIGNALS = ['SIGQUIT', 'SIGABRT', 'SIGSYS', 'SIGXCPU', 'SIGTRAP', 'SIGXFSZ'];

@@ -1,6 +1,6 @@
 import { basename, dirname, sep } from 'node:path';
-import type { BinaryIndex } from './binary-index.js';
-import type { CoreFile } from './core-file.js';
+import type { BinaryIndex } from './elf/binary-index.js';
+import type { CoreFile } from './elf/core-file.js';
 
 export interface JobTraits {
   dir: string;

@@ -5,7 +5,7 @@ import { createFailure, type Failure } from '../../model/failure.js';
 import type { EvidenceFile } from '../../model/findings.js';
 import { type GdbSession, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../traces/gdb.js';
 import { type CrashClues, describeCrash } from '../../traces/gdb-failure.js';
-import { readGdbClues } from './gdb-command.js';
+import { readGdbClues } from './gdb/command.js';
 
 const MISMATCH = 'core file may not match specified executable file';
 

@@ -6,14 +6,14 @@ import type { EvidenceFile, Findings } from '../../model/findings.js';
 import type { Frame } from '../../model/frame.js';
 import { baseName, count } from '../../model/text.js';
 import { backtraceCore, describeModule } from './backtrace-core.js';
-import { type CoreFile, inspectCore } from './core-file.js';
-import type { Module } from './core-modules.js';
 import { dumpTime, timeInName } from './dump-time.js';
-import { type GdbContext, runGdb } from './gdb-runner.js';
+import { type CoreFile, inspectCore } from './elf/core-file.js';
+import type { Module } from './elf/core-modules.js';
+import { type GdbContext, runGdb } from './gdb/runner.js';
+import { type MatchedModule, prepareSymbols } from './gdb/symbol-folder.js';
 import { isNamedForDaemon, type JobTraits, ownerOf } from './neighbours.js';
 import { ForbiddenCore, MAX_CORE_BYTES, NotACore, plainCore, UnreadableCore } from './plain-core.js';
 import { unreadableFailure } from './read-backtrace.js';
-import { type MatchedModule, prepareSymbols } from './symbol-folder.js';
 
 /** What the reading of all cores shares. */
 export interface CoreContext extends GdbContext {

@@ -1,7 +1,7 @@
 import { decodeText } from '../../model/decode.js';
 import type { Frame } from '../../model/frame.js';
 import { baseName } from '../../model/text.js';
-import { withFile } from './random-access.js';
+import { withFile } from './elf/random-access.js';
 
 const SOURCE_FILE = /\.(?:[chsmyl]|cc|hh|[chi]pp|[ch]xx|c\+\+|inl|inc|tcc|cu|rs|go|zig|f\d{0,2}|d|ad[bs]|swift|pyx)$/i;
 const BARE_ABORT = /^(?:std::)?(?:abort|__builtin_trap) ?\(\);/;

@@ -1,7 +1,7 @@
-import { messageOf } from '../../model/errors.js';
-import { INSTALL_GDB } from './gdb-command.js';
-import { UnreadableCore } from './plain-core.js';
-import { findOnPath } from './run-program.js';
+import { messageOf } from '../../../model/errors.js';
+import { UnreadableCore } from '../plain-core.js';
+import { findOnPath } from '../run-program.js';
+import { INSTALL_GDB } from './command.js';
 
 /** ELF's numbers for processors, by the names that Node gives them. */
 const MACHINES: Readonly<Record<number, string>> = {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { baseName } from '../../model/text.js';
+import { baseName } from '../../../model/text.js';
 import type { Module } from './core-modules.js';
 import { Elf } from './elf.js';
 import { withFile } from './random-access.js';

@@ -1,8 +1,8 @@
-import { GDB_TIMEOUT_MS, gdbArguments, gdbEnvironment, readGdbClues } from './gdb-command.js';
-import type { CoreOptions } from './options.js';
-import { UnreadableCore } from './plain-core.js';
-import { MAX_BACKTRACE_BYTES } from './read-backtrace.js';
-import { runProgram } from './run-program.js';
+import type { CoreOptions } from '../options.js';
+import { UnreadableCore } from '../plain-core.js';
+import { MAX_BACKTRACE_BYTES } from '../read-backtrace.js';
+import { runProgram } from '../run-program.js';
+import { GDB_TIMEOUT_MS, gdbArguments, gdbEnvironment, readGdbClues } from './command.js';
 
 /** One core, ready for gdb. */
 export interface GdbJob {

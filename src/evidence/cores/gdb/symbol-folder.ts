@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf } from '../../model/errors.js';
-import type { ModuleFiles } from './binary-index.js';
-import type { Module } from './core-modules.js';
+import { codeOf } from '../../../model/errors.js';
+import type { ModuleFiles } from '../elf/binary-index.js';
+import type { Module } from '../elf/core-modules.js';
 
 export type MatchedModule = Module & ModuleFiles;
 
