@@ -6,7 +6,7 @@ import { groupCauses } from '../../src/model/causes.js';
 import { MARKER_PREFIX } from '../../src/model/tracker.js';
 import { toPart } from '../../src/publish/pull-request-state.js';
 import { toSighting } from '../../src/publish/sightings.js';
-import { mergeTallies, totalsOf } from '../../src/publish/tally-state.js';
+import { mergeTallies, totalsOf } from '../../src/publish/tally/state.js';
 import { draftIssue } from '../../src/render/issue-draft.js';
 import { code, fenced, link, prose } from '../../src/render/markdown.js';
 import { renderRegression } from '../../src/render/notices.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { studyHistory } from '../../src/history/evidence.js';
+import { studyHistory } from '../../src/history/flakiness/evidence.js';
 import { toRecords } from '../../src/history/from-report.js';
 import { HistoryStore } from '../../src/history/store.js';
 import { SILENT } from '../../src/model/logger.js';

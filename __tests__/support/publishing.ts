@@ -1,6 +1,6 @@
 import { dataOf, findMarked } from '../../src/publish/marker.js';
 import { publishReport } from '../../src/publish/publish.js';
-import { parseTally, totalsOf } from '../../src/publish/tally-state.js';
+import { parseTally, totalsOf } from '../../src/publish/tally/state.js';
 import { createGitHubTracker } from '../../src/trackers/github/tracker.js';
 import { junit } from './junit.js';
 import { aReport, aReportedFailure, aRun } from './report.js';

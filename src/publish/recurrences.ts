@@ -5,8 +5,8 @@ import type { Issue, IssueReader, Tracker } from '../model/tracker.js';
 import { announceRegression, announceReturn, findRegression, findReturn } from './notices.js';
 import type { Session } from './session.js';
 import { areFirm, type Hit, hitsByIssue, toSighting } from './sightings.js';
-import { addToTally } from './tally-comment.js';
-import { totalsOf } from './tally-state.js';
+import { addToTally } from './tally/comment.js';
+import { totalsOf } from './tally/state.js';
 
 const MAX_TALLIES_STARTED = 3;
 const MAX_RETURNS_ANNOUNCED = 2;

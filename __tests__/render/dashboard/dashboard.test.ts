@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { studyHistory } from '../../../src/history/evidence.js';
+import { studyHistory } from '../../../src/history/flakiness/evidence.js';
 import { renderDashboard } from '../../../src/render/dashboard/dashboard.js';
 import { FAILURE, failThenPass, mainline, recordsOf, reportOf } from '../../support/history.js';
 import { aReportedFailure } from '../../support/report.js';

@@ -1,6 +1,6 @@
-import { advise } from '../../history/advice.js';
 import { CARRIED_DIGEST, readCarried, trustedCopies } from '../../history/carried.js';
-import { parseDigest } from '../../history/digest.js';
+import { advise } from '../../history/flakiness/advice.js';
+import { parseDigest } from '../../history/flakiness/digest.js';
 import { messageOf } from '../../model/errors.js';
 import type { Host } from '../../model/host.js';
 import type { Report } from '../../model/report.js';

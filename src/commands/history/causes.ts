@@ -1,5 +1,5 @@
-import { type Pattern, studyHistory } from '../../history/evidence.js';
 import { matchesRun } from '../../history/filter.js';
+import { type Pattern, studyHistory } from '../../history/flakiness/evidence.js';
 import { HistoryStore } from '../../history/store.js';
 import { requireStore } from '../../history/store-files.js';
 import { causeJson, HISTORY_JSON_VERSION } from '../../render/history/causes-json.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { studyHistory } from '../../history/evidence.js';
+import { studyHistory } from '../../history/flakiness/evidence.js';
 import { HistoryStore } from '../../history/store.js';
 import { requireStore } from '../../history/store-files.js';
 import { messageOf, UsageError } from '../../model/errors.js';

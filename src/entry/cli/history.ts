@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SyncFlags } from '../../commands/history/sync.js';
-import type { Pattern } from '../../history/evidence.js';
+import type { Pattern } from '../../history/flakiness/evidence.js';
 import { count } from '../../model/text.js';
 import { consoleLogger } from './console.js';
 import {

@@ -1,8 +1,8 @@
 import { linkOf, type Tally, tally } from '../../history/cause-summary.js';
-import { describeEvidence, gistOf, PATTERN_LABELS, unquoted } from '../../history/describe.js';
-import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
-import { offerFor } from '../../history/offer.js';
+import { describeEvidence, gistOf, PATTERN_LABELS, unquoted } from '../../history/flakiness/describe.js';
+import type { CauseHistory } from '../../history/flakiness/evidence.js';
+import { offerFor } from '../../history/flakiness/offer.js';
 import { type JobRecord, runKeyOf, timeOf } from '../../history/record.js';
 import type { Sighting } from '../../history/sightings.js';
 import { clip } from '../../model/text.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { CauseHistory } from '../../history/evidence.js';
+import type { CauseHistory } from '../../history/flakiness/evidence.js';
 import type { JobRecord } from '../../history/record.js';
 import { inOrderOfTime } from '../../history/sightings.js';
 import { countByDay, type Detail, toPageCause } from './cause-data.js';

@@ -1,7 +1,7 @@
 import type { CauseSummary } from '../../history/cause-summary.js';
-import { describeEvidence } from '../../history/describe.js';
-import type { CauseHistory } from '../../history/evidence.js';
-import { offerFor } from '../../history/offer.js';
+import { describeEvidence } from '../../history/flakiness/describe.js';
+import type { CauseHistory } from '../../history/flakiness/evidence.js';
+import { offerFor } from '../../history/flakiness/offer.js';
 import { isFromFork, testsOf } from '../../history/record.js';
 import { excerptOf, type SearchHit } from '../../history/search.js';
 import type { Sighting } from '../../history/sightings.js';

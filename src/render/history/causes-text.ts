@@ -1,8 +1,8 @@
 import { type CauseSummary, linkOf } from '../../history/cause-summary.js';
-import { describeEvidence, PATTERN_LABELS, unquoted } from '../../history/describe.js';
-import type { CauseHistory } from '../../history/evidence.js';
 import { branchLabel } from '../../history/filter.js';
-import { offerFor } from '../../history/offer.js';
+import { describeEvidence, PATTERN_LABELS, unquoted } from '../../history/flakiness/describe.js';
+import type { CauseHistory } from '../../history/flakiness/evidence.js';
+import { offerFor } from '../../history/flakiness/offer.js';
 import { excerptOf, type SearchHit } from '../../history/search.js';
 import type { Sighting } from '../../history/sightings.js';
 import { count } from '../../model/text.js';

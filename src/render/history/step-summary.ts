@@ -1,6 +1,6 @@
 import { DASHBOARD_ARTIFACT } from '../../history/carried.js';
-import { gistOf, PATTERN_LABELS } from '../../history/describe.js';
-import type { CauseHistory } from '../../history/evidence.js';
+import { gistOf, PATTERN_LABELS } from '../../history/flakiness/describe.js';
+import type { CauseHistory } from '../../history/flakiness/evidence.js';
 import { count } from '../../model/text.js';
 import { bullets, code, link, paragraphs, prose, tableHead, tableRow } from '../markdown.js';
 

@@ -1,12 +1,12 @@
-import { groupCauses } from '../model/causes.js';
-import type { Report, ReportedFailure, Run } from '../model/report.js';
-import { count } from '../model/text.js';
+import { groupCauses } from '../../model/causes.js';
+import type { Report, ReportedFailure, Run } from '../../model/report.js';
+import { count } from '../../model/text.js';
+import { pullRequestOf } from '../record.js';
 import { MIN_CLINGING_SIGHTINGS } from './clinging.js';
 import { describeClinging, describeFixed, describeOngoing, percent, quoted, shortCommit, times } from './describe.js';
 import type { Digest, DigestEntry } from './digest.js';
 import { type BranchEvidence, type Evidence, patternOf } from './evidence.js';
 import { offerWaiver } from './offer.js';
-import { pullRequestOf } from './record.js';
 import { MIN_STEADY_RUNS } from './streaks.js';
 
 const STALE_AFTER_MS = 86_400_000;

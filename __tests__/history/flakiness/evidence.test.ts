@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { misnamed, simulate } from '../../bench/history/simulate.mjs';
-import { describeEvidence, percent } from '../../src/history/describe.js';
-import { studyHistory } from '../../src/history/evidence.js';
-import { parseReport } from '../../src/model/report-schema.js';
+import { misnamed, simulate } from '../../../bench/history/simulate.mjs';
+import { describeEvidence, percent } from '../../../src/history/flakiness/describe.js';
+import { studyHistory } from '../../../src/history/flakiness/evidence.js';
+import { parseReport } from '../../../src/model/report-schema.js';
 import {
   commitOf,
   evidenceOf,
@@ -13,8 +13,8 @@ import {
   onPullRequest,
   recordsOf,
   reportOf,
-} from '../support/history.js';
-import { aReport, aReportedFailure } from '../support/report.js';
+} from '../../support/history.js';
+import { aReport, aReportedFailure } from '../../support/report.js';
 
 const other = (fields) => aReportedFailure({ fingerprint: 'v1:00000000000000aa', ...fields });
 const clear = (length) => '.'.repeat(length);

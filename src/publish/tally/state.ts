@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { FACETS, type Sighting, type Tally, type Totals } from '../model/tally.js';
-import { addSighting, NO_TOTALS } from './tally-totals.js';
+import { FACETS, type Sighting, type Tally, type Totals } from '../../model/tally.js';
+import { addSighting, NO_TOTALS } from './totals.js';
 
 const RECENT_KEPT = 50;
 const KEYS_A_BATCH = 100;

@@ -1,6 +1,6 @@
-import type { Run } from '../model/report.js';
-import { isFromFork, isProposal, type JobRecord, laneOf, testsOf, timeOf } from './record.js';
-import { inOrderOfTime } from './sightings.js';
+import type { Run } from '../../model/report.js';
+import { isFromFork, isProposal, type JobRecord, laneOf, testsOf, timeOf } from '../record.js';
+import { inOrderOfTime } from '../sightings.js';
 
 /** One attempt of one job. It has several records if several of its steps were triaged. */
 export interface JobRun {

@@ -1,13 +1,13 @@
-import { type Logger, SILENT } from '../model/logger.js';
-import type { Report } from '../model/report.js';
-import { count } from '../model/text.js';
-import type { Tracker } from '../model/tracker.js';
-import { dryRunTracker } from './dry-run.js';
-import { resolveIssues, tallyStarter, unlessOutOfReach } from './recurrences.js';
-import { Session } from './session.js';
-import { type PublishSettings, withDefaults } from './settings.js';
-import { type Hit, hitsByIssue, toSighting } from './sightings.js';
-import { addToTally } from './tally-comment.js';
+import { type Logger, SILENT } from '../../model/logger.js';
+import type { Report } from '../../model/report.js';
+import { count } from '../../model/text.js';
+import type { Tracker } from '../../model/tracker.js';
+import { dryRunTracker } from '../dry-run.js';
+import { resolveIssues, tallyStarter, unlessOutOfReach } from '../recurrences.js';
+import { Session } from '../session.js';
+import { type PublishSettings, withDefaults } from '../settings.js';
+import { type Hit, hitsByIssue, toSighting } from '../sightings.js';
+import { addToTally } from './comment.js';
 
 const MAX_ISSUES_REPAIRED = 50;
 

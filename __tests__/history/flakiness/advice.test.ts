@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { advise } from '../../src/history/advice.js';
-import { makeDigest, parseDigest } from '../../src/history/digest.js';
-import { studyHistory } from '../../src/history/evidence.js';
+import { advise } from '../../../src/history/flakiness/advice.js';
+import { makeDigest, parseDigest } from '../../../src/history/flakiness/digest.js';
+import { studyHistory } from '../../../src/history/flakiness/evidence.js';
 import {
   FAILURE,
   failThenPass,
@@ -11,8 +11,8 @@ import {
   recordsOf,
   reportOf,
   START,
-} from '../support/history.js';
-import { aReportedFailure } from '../support/report.js';
+} from '../../support/history.js';
+import { aReportedFailure } from '../../support/report.js';
 
 const digestOf = (reports) => parseDigest(JSON.stringify(makeDigest(studyHistory(recordsOf(reports)), START)));
 

@@ -1,4 +1,4 @@
-import { count } from '../model/text.js';
+import { count } from '../../model/text.js';
 import type { Clinging } from './clinging.js';
 import { type BranchEvidence, type Evidence, MIN_RETURNS, type Pattern } from './evidence.js';
 import type { CommitMark, Streak } from './streaks.js';

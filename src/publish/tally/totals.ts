@@ -1,4 +1,11 @@
-import { FACETS, type Facet, type FacetCounts, type Sighting, type TalliedRun, type Totals } from '../model/tally.js';
+import {
+  FACETS,
+  type Facet,
+  type FacetCounts,
+  type Sighting,
+  type TalliedRun,
+  type Totals,
+} from '../../model/tally.js';
 
 const RUNS_KEPT = 20;
 const NAMES_KEPT = 20;

@@ -1,5 +1,5 @@
-import { adoptionLine } from '../link/adoption.js';
-import type { ReportedFailure } from '../model/report.js';
+import { adoptionLine } from '../../link/adoption.js';
+import type { ReportedFailure } from '../../model/report.js';
 import type { CauseHistory } from './evidence.js';
 import { MIN_STEADY_RUNS } from './streaks.js';
 

@@ -1,9 +1,9 @@
-import type { Sighting, Tally } from '../model/tally.js';
-import type { CommentThread } from '../model/tracker.js';
-import { renderTally } from '../render/tally.js';
-import type { Session } from './session.js';
-import { bodyOf, type Settled, type SharedComment, settleComment } from './shared-comment.js';
-import { foldTally, mergeTallies, parseTally, totalsOf } from './tally-state.js';
+import type { Sighting, Tally } from '../../model/tally.js';
+import type { CommentThread } from '../../model/tracker.js';
+import { renderTally } from '../../render/tally.js';
+import type { Session } from '../session.js';
+import { bodyOf, type Settled, type SharedComment, settleComment } from '../shared-comment.js';
+import { foldTally, mergeTallies, parseTally, totalsOf } from './state.js';
 
 const FORMAT = { kind: 'tally', parse: parseTally, render: (tally: Tally) => renderTally(totalsOf(tally)) } as const;
 

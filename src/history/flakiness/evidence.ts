@@ -1,8 +1,8 @@
-import { type CauseSummary, latestFirst, summarizeCause } from './cause-summary.js';
+import { type CauseSummary, latestFirst, summarizeCause } from '../cause-summary.js';
+import { type JobRecord, pullRequestOf } from '../record.js';
+import { type Sighting, sightingsByCause } from '../sightings.js';
 import { type Clinging, findClinging, MIN_CLINGING_SIGHTINGS } from './clinging.js';
-import { type JobRecord, pullRequestOf } from './record.js';
 import { clears, type JobRun, RunLog } from './run-log.js';
-import { type Sighting, sightingsByCause } from './sightings.js';
 import { findStreaks, type Streak } from './streaks.js';
 
 /** With no re-run to prove it, a cause is flaky once it has come and gone this often in one job of the default branch. */

@@ -1,4 +1,4 @@
-import { tally } from './cause-summary.js';
+import { tally } from '../cause-summary.js';
 import type { JobRun } from './run-log.js';
 import { MAX_CHANCE } from './streaks.js';
 

@@ -1,6 +1,6 @@
-import { UsageError } from '../model/errors.js';
-import type { IssueRef } from '../model/verdict.js';
-import { latestFirst } from './cause-summary.js';
+import { UsageError } from '../../model/errors.js';
+import type { IssueRef } from '../../model/verdict.js';
+import { latestFirst } from '../cause-summary.js';
 import type { CauseHistory, Evidence } from './evidence.js';
 
 export const DIGEST_VERSION = 1;
