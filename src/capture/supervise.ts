@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asRoot } from '../evidence/cores/machine.js';
 import { runProgram } from '../evidence/cores/run-program.js';
 import { messageOf, UsageError } from '../model/errors.js';
+import { LONGEST_TIMER_MS } from '../model/time.js';
 import type { OutputLog } from './output-log.js';
 import { type LiveProcess, processTree, sendSignal } from './processes.js';
 
@@ -109,7 +110,7 @@ export async function supervise(command: readonly string[], supervision: Supervi
       timers.push(setTimeout(resolve, GRACE_MS, 'unheeded'));
     };
     for (const signal of FORWARDED) process.on(signal, forward);
-    if (timeoutMs !== undefined) timers.push(setTimeout(resolve, Math.min(timeoutMs, 2 ** 31 - 1), 'timeout'));
+    if (timeoutMs !== undefined) timers.push(setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timeout'));
     child.once('exit', () => resolve('exit'));
   });
   try {

@@ -1,4 +1,5 @@
 import type { ReportedFailure } from '../model/report.js';
+import { DAY_MS } from '../model/time.js';
 import type { RuleSet } from '../rules/rule.js';
 import { readFailureText } from '../traces/read-failure.js';
 import { type Replay, replayRules } from '../triage/rules/replay.js';
@@ -7,7 +8,6 @@ import { isFromFork, type JobRecord, timeOf, toReportedFailures } from './record
 import { inOrderOfTime } from './sightings.js';
 
 export const IDLE_AFTER_DAYS = 90;
-const DAY_MS = 86_400_000;
 
 /** The failures with one fingerprint that a rule matches. */
 export interface SwallowedCause {

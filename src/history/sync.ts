@@ -2,12 +2,13 @@ import { ServiceError } from '../model/errors.js';
 import { type Artifact, REPORT_ARTIFACT_PREFIX } from '../model/host.js';
 import type { Logger } from '../model/logger.js';
 import { count } from '../model/text.js';
+import { DAY_MS, dayOf } from '../model/time.js';
 import { artifactKey, Downloads, type ReportSource } from './downloads.js';
 import type { JobRecord } from './record.js';
 import type { HistoryStore } from './store.js';
 
 /** Listings are not strictly in order of time: a long run's artifacts can show up behind those of later runs. */
-const OVERLAP_MS = 86_400_000;
+const OVERLAP_MS = DAY_MS;
 const TIME_IS_UP = Symbol('time is up');
 
 export interface SyncOptions {
@@ -103,8 +104,4 @@ async function* within(
   } finally {
     clearTimeout(timer);
   }
-}
-
-function dayOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
 }

@@ -1,4 +1,5 @@
 import { ServiceError } from '../model/errors.js';
+import { LONGEST_TIMER_MS } from '../model/time.js';
 
 /**
  * One allowance of time for all requests of a step. Its clock runs only while a request, or a wait for one, is under
@@ -13,7 +14,6 @@ export interface Deadline {
 }
 
 export const DEFAULT_DEADLINE_MS = 5 * 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function createDeadline(total: number = DEFAULT_DEADLINE_MS): Deadline {
   let spent = 0;

@@ -1,4 +1,4 @@
-export const DAY_MS = 24 * 60 * 60 * 1000;
+import { DAY_MS } from '../model/time.js';
 
 export interface PublishSettings {
   check: boolean;

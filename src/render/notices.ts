@@ -1,10 +1,11 @@
 // The two comments that notify an issue's subscribers.
+
 import type { ReportedFailure, Run } from '../model/report.js';
 import type { TalliedRun } from '../model/tally.js';
 import { count } from '../model/text.js';
+import { dayOf } from '../model/time.js';
 import { code, link, paragraphs } from './markdown.js';
 import { sentence } from './summary-cause.js';
-import { dateOf } from './tally.js';
 
 function where({ url, branch, commit }: Pick<Run, 'url' | 'branch' | 'commit'>): string {
   return [link('this run', url), branch && `on ${code(branch)}`, commit && `at ${code(commit.slice(0, 7))}`]
@@ -23,5 +24,5 @@ export function renderRegression(failure: ReportedFailure, run: Run): string {
 export function renderReturn(run: TalliedRun, lastSeen: number, back: number): string {
   const hours = Math.floor((back - lastSeen) / 3600);
   const spell = hours < 48 ? count(hours, 'quiet hour') : count(Math.floor(hours / 24), 'quiet day');
-  return `**This is back** after ${spell}, in ${where(run)}. It was last seen on ${dateOf(lastSeen)}.`;
+  return `**This is back** after ${spell}, in ${where(run)}. It was last seen on ${dayOf(lastSeen * 1000)}.`;
 }

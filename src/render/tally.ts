@@ -24,10 +24,6 @@ const PATTERNS: [Facet, string][] = [
   ['hosts', 'only on'],
 ];
 
-export function dateOf(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().slice(0, 10);
-}
-
 function timeOf(seconds: number): string {
   return `${new Date(seconds * 1000).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }

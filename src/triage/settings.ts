@@ -1,4 +1,5 @@
 import { UsageError } from '../model/errors.js';
+import { DAY_MS } from '../model/time.js';
 
 function splitPair(entry: string): [key: string | null, value: string] {
   const equals = entry.indexOf('=');
@@ -42,7 +43,7 @@ export function parseOutcome(text: string): 'success' | 'failure' | undefined {
   return outcome;
 }
 
-const UNIT_MILLISECONDS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MILLISECONDS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
 
 /** `90s`, `30m`, `1h30m`, `7d`, in milliseconds. `what` names the flag or input in the error. */
 export function parseDuration(text: string, what: string): number {

@@ -1,13 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Listing } from '../../commands/history/search.js';
 import { UsageError } from '../../model/errors.js';
+import { DAY_MS } from '../../model/time.js';
 import { VERDICTS, type Verdict } from '../../model/verdict.js';
 import { parseSince } from '../../triage/settings.js';
 import { consoleLogger } from './console.js';
 
 const DEFAULT_STORE = '.dejafail/history';
 const DEFAULT_LIMIT = 20;
-const LAST_MOMENT_OF_DAY = 86_400_000 - 1;
+const LAST_MOMENT_OF_DAY = DAY_MS - 1;
 
 export interface ListingFlags {
   store: string;

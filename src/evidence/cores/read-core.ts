@@ -5,6 +5,7 @@ import { codeOf, messageOf } from '../../model/errors.js';
 import type { EvidenceFile, Findings } from '../../model/findings.js';
 import type { Frame } from '../../model/frame.js';
 import { baseName, count } from '../../model/text.js';
+import { LONGEST_TIMER_MS } from '../../model/time.js';
 import { backtraceCore, describeModule } from './backtrace-core.js';
 import { dumpTime, timeInName } from './dump-time.js';
 import { type CoreFile, inspectCore } from './elf/core-file.js';
@@ -52,7 +53,7 @@ function remove(core: FoundCore): string[] {
 async function symbolise(file: FoundCore, scratch: () => string, context: CoreContext): Promise<Reading> {
   const { options, job, statementAt } = context;
   const { sudo = false, maxCoreBytes: maxBytes = MAX_CORE_BYTES } = options;
-  const signal = AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(context.deadline - Date.now())), 2 ** 31 - 1));
+  const signal = AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(context.deadline - Date.now())), LONGEST_TIMER_MS));
   const plain = await plainCore(file.path, { scratch, sudo, maxBytes, signal });
   const core = inspectCore(plain.path);
   const owner = core && file.foreign ? ownerOf(core, job) : 'this job';

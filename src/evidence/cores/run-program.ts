@@ -3,6 +3,7 @@ import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { decodeLenient } from '../../model/decode.js';
 import { clip, firstLine } from '../../model/text.js';
+import { LONGEST_TIMER_MS } from '../../model/time.js';
 
 export interface ProgramResult {
   stdout: string;
@@ -53,7 +54,7 @@ export function runProgram([program = '', ...args]: readonly string[], limits: P
       child.unref();
       finish(exceeded === 'time' ? 'it did not finish in time' : 'it printed too much', exceeded);
     };
-    const timer = setTimeout(() => abandon('time'), Math.min(timeoutMs, 2 ** 31 - 1));
+    const timer = setTimeout(() => abandon('time'), Math.min(timeoutMs, LONGEST_TIMER_MS));
     child.stdout.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       bytes += chunk.length;

@@ -1,6 +1,7 @@
 import { groupCauses } from '../../model/causes.js';
 import type { Report, ReportedFailure, Run } from '../../model/report.js';
 import { count } from '../../model/text.js';
+import { DAY_MS } from '../../model/time.js';
 import { pullRequestOf } from '../record.js';
 import { MIN_CLINGING_SIGHTINGS } from './clinging.js';
 import { describeClinging, describeFixed, describeOngoing, percent, quoted, shortCommit, times } from './describe.js';
@@ -9,7 +10,7 @@ import { type BranchEvidence, type Evidence, patternOf } from './evidence.js';
 import { offerWaiver } from './offer.js';
 import { MIN_STEADY_RUNS } from './streaks.js';
 
-const STALE_AFTER_MS = 86_400_000;
+const STALE_AFTER_MS = DAY_MS;
 const NOTE_START = /^History(?: as of [\d-]+)?: /;
 
 export interface AdviceOptions {

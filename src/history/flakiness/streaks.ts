@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../model/time.js';
 import { clears, type JobRun, type RunLog } from './run-log.js';
 
 /** Fewer failures in a row than this are never called a steady break. */
@@ -7,7 +8,7 @@ const ALWAYS_STEADY_RUNS = 10;
 /** A pattern is named only if luck would give it less often than this. */
 export const MAX_CHANCE = 0.001;
 /** A job that has not run on the default branch for this long was renamed or removed, and is not "still failing". */
-const RETIRED_AFTER_MS = 14 * 86_400_000;
+const RETIRED_AFTER_MS = 14 * DAY_MS;
 
 export interface CommitMark {
   commit: string | null;

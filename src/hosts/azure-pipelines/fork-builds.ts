@@ -1,8 +1,9 @@
 import { UsageError } from '../../model/errors.js';
+import { DAY_MS } from '../../model/time.js';
 import { type Build, isFork, listBuilds, type Repository, tagBuild } from './builds.js';
 import type { AzureClient } from './client.js';
 
-const LOOK_BACK_MS = 24 * 60 * 60 * 1000;
+const LOOK_BACK_MS = DAY_MS;
 
 /** A re-run keeps the build's id and changes when it ended. */
 function publishedTag(build: Build): string {

@@ -6,9 +6,9 @@ import { offerFor } from '../../history/flakiness/offer.js';
 import { type JobRecord, runKeyOf, timeOf } from '../../history/record.js';
 import type { Sighting } from '../../history/sightings.js';
 import { clip } from '../../model/text.js';
+import { DAY_MS } from '../../model/time.js';
 import type { PageCause, PageDay, PageRun, PageTally } from './page/page-data.js';
 
-const DAY_MS = 86_400_000;
 const MAX_NAME = 240;
 const MAX_URL = 500;
 

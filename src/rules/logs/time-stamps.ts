@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../model/time.js';
+
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
-const DAY_MS = 86_400_000;
 /** A stamp is looked for this far into a line, behind a level or a process's name. */
 const STAMP_CHARS = 100;
 
