@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { conclude } from '../model/causes.js';
+import { canonicalJson, shortHash } from '../model/hash.js';
 import type { Artifact } from '../model/host.js';
 import type { Report, ReportedFailure, Run } from '../model/report.js';
 import { clip } from '../model/text.js';
@@ -24,7 +24,7 @@ export function toRecords(report: Report, origin: Origin): JobRecord[] {
       const content = { ok, tests, versions, facts, incomplete };
       const failed = failures.map(({ fingerprint, test }) => `${fingerprint} ${test}`).sort();
       const identity = run ? [run.id, run.attempt, run.job, run.fork === true, failed] : { ...content, failures };
-      const id = createHash('sha256').update(JSON.stringify(identity, sortKeys)).digest('hex').slice(0, 20);
+      const id = shortHash(canonicalJson(identity), 20);
       return { id, run, mainline: run !== null && isMainline(run, origin), ...content, failures: condense(failures) };
     },
   );
@@ -41,11 +41,6 @@ function withRealOutcome(report: Report): Report {
 function inUtc(run: Run | null): Run | null {
   const time = Date.parse(run?.time ?? '');
   return run && !Number.isNaN(time) ? { ...run, time: new Date(time).toISOString() } : run;
-}
-
-function sortKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** The code under test can write its own report, so the CI system's word on the artifact goes first. */

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countByVerdict, groupCauses } from '../../model/causes.js';
 import { messageOf, ServiceError } from '../../model/errors.js';
+import { shortHash } from '../../model/hash.js';
 import { type Host, REPORT_ARTIFACT_PREFIX, REPORT_FILE } from '../../model/host.js';
 import type { Report } from '../../model/report.js';
 import { publishReport } from '../../publish/publish.js';
@@ -20,7 +20,7 @@ const MAX_JOB_IN_NAME = 80;
 /** The digest keeps apart two steps of a job, and jobs whose names differ only in what an artifact's cannot hold. */
 function artifactName({ run }: Host, json: string): string {
   const job = (run.job.match(/[\w.]+/g) ?? []).join('-').slice(0, MAX_JOB_IN_NAME);
-  const digest = createHash('sha256').update(json).digest('hex').slice(0, 8);
+  const digest = shortHash(json, 8);
   return `${REPORT_ARTIFACT_PREFIX}${job}-${run.attempt}-${digest}`;
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '../../model/hash.js';
 import { clip } from '../../model/text.js';
 
 /** Leaves room for the workflow's name in a check's. */
@@ -23,5 +23,5 @@ export function matrixJobName(job: string, matrix: string): string {
   const name = (values.length > 0 ? `${job} (${values.join(', ')})` : job).replace(/\s+/g, ' ');
   if (name.length <= MAX_JOB_NAME) return name;
   // Two legs may differ only in what is cut.
-  return `${clip(name, MAX_JOB_NAME - 9)} ${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
+  return `${clip(name, MAX_JOB_NAME - 9)} ${shortHash(name, 8)}`;
 }

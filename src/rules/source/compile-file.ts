@@ -1,8 +1,9 @@
 import { EMPTY_CONFIG, type ProjectConfig } from '../../model/config.js';
+import { shortHash } from '../../model/hash.js';
 import type { Rule, RuleFile } from '../rule.js';
 import { backtracksWithoutBound } from './backtracking.js';
 import { parseRegex, type Surroundings } from './compile-pattern.js';
-import { checkBreadth, compileRule, shortHash } from './compile-rule.js';
+import { checkBreadth, compileRule } from './compile-rule.js';
 import { type Example, RULE_FORMAT, ruleFileSchema, type WrittenFile } from './file-schema.js';
 import type { Place, Problem } from './problems.js';
 import { readYaml, type YamlFile } from './read-yaml.js';

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '../../model/hash.js';
 import { conditionsIn, type Fix, hasExpired, type Rule } from '../rule.js';
 import { isCommit, normaliseRange, parseVersion } from '../versions.js';
 import { TELLS, tells } from './breadth.js';
@@ -7,10 +7,6 @@ import type { Surroundings } from './compile-pattern.js';
 import type { WrittenRule } from './file-schema.js';
 import { parseIssueRef } from './issue-ref.js';
 import type { Place } from './problems.js';
-
-export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
-}
 
 async function compileFix(written: WrittenRule, place: Place): Promise<Fix | undefined> {
   const { 'fixed-in': fixedIn, affected, 'version-of': component } = written;

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { shortHash } from '../../model/hash.js';
 import { clip, clipBytes } from '../../model/text.js';
 import type { Annotation, Check } from '../../model/tracker.js';
 import { type GitHubApi, ONCE, PER_PAGE } from './api.js';
@@ -41,7 +41,7 @@ function toCheckAnnotations(annotations: readonly Annotation[]): CheckAnnotation
 }
 
 function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+  return shortHash(JSON.stringify(value));
 }
 
 /**

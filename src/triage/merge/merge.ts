@@ -1,19 +1,14 @@
-import { createHash } from 'node:crypto';
 import { conclude } from '../../model/causes.js';
+import { canonicalJson, shortHash } from '../../model/hash.js';
 import { type Gap, REPORT_SCHEMA_VERSION, type Report, type Run, type TestCounts } from '../../model/report.js';
 import { jobLabels, splitByJob } from './split-by-job.js';
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
-function withSortedKeys(_key: string, value: unknown): unknown {
-  if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compare(a, b)));
-}
-
 /** Leaves out what a merged report keeps only for the whole, so that a job is recognised inside one. */
 function contentKey({ run, tests, versions, facts, failures, incomplete }: Report): string {
-  const content = JSON.stringify([run, tests, versions, facts, failures, incomplete], withSortedKeys);
-  return `${run?.job ?? ''}\0${createHash('sha256').update(content).digest('hex')}`;
+  const content = canonicalJson([run, tests, versions, facts, failures, incomplete]);
+  return `${run?.job ?? ''}\0${shortHash(content, 32)}`;
 }
 
 /** Every report of a job's latest attempt stays: a job may triage twice, and neither result may hide the other. */
