@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { consoleLogger } from './console.js';
-import { collect, storeOption } from './history-flags.js';
+import { collect } from './flag-values.js';
+import { storeOption } from './history-flags.js';
 
 export function addBacktestCommand(rules: Command): void {
   rules

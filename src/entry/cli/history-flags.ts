@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Listing } from '../../commands/history/search.js';
 import { UsageError } from '../../model/errors.js';
 import { DAY_MS } from '../../model/time.js';
 import { VERDICTS, type Verdict } from '../../model/verdict.js';
 import { parseSince } from '../../triage/settings.js';
 import { consoleLogger } from './console.js';
+import { collect, positiveInteger, someOf } from './flag-values.js';
 
 const DEFAULT_STORE = '.dejafail/history';
 const DEFAULT_LIMIT = 20;
@@ -23,27 +24,6 @@ export interface ListingFlags {
 
 export function storeOption(): Option {
   return new Option('--store <dir>', 'the folder that holds the history').env('DEJAFAIL_STORE').default(DEFAULT_STORE);
-}
-
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-/** A parser for a flag that repeats, or takes a list with commas, of the given words. */
-export function someOf<Word extends string>(words: readonly Word[]): (value: string, earlier?: Word[]) => Word[] {
-  return (value, earlier = []) => [
-    ...earlier,
-    ...value.split(',').map((given) => {
-      const word = words.find((known) => known === given.trim().toLowerCase());
-      if (!word) throw new InvalidArgumentError(`Write some of: ${words.join(', ')}.`);
-      return word;
-    }),
-  ];
-}
-
-export function positiveInteger(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Write a whole number above 0.');
-  return Number(value);
 }
 
 /** A day or time in UTC, or a duration before now. For `--until`, a day counts to its end. */

@@ -3,15 +3,8 @@ import type { SyncFlags } from '../../commands/history/sync.js';
 import type { Pattern } from '../../history/flakiness/evidence.js';
 import { count } from '../../model/text.js';
 import { consoleLogger } from './console.js';
-import {
-  addListingFlags,
-  type ListingFlags,
-  parseMoment,
-  positiveInteger,
-  someOf,
-  storeOption,
-  toListing,
-} from './history-flags.js';
+import { positiveInteger, someOf } from './flag-values.js';
+import { addListingFlags, type ListingFlags, parseMoment, storeOption, toListing } from './history-flags.js';
 
 const PATTERNS: readonly Pattern[] = ['steady', 'host', 'flaky', 'fixed', 'branch', 'unclear'];
 

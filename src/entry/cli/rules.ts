@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { ToolOutcome } from '../../commands/rules/outcome.js';
 import { inertText } from '../../render/inert-text.js';
 import { addBacktestCommand } from './backtest.js';
-import { addTriageFlags, collect, type TriageFlags, toTriageOptions } from './triage-flags.js';
+import { collect } from './flag-values.js';
+import { addTriageFlags, type TriageFlags, toTriageOptions } from './triage-flags.js';
 
 const FAILURE_HELP = "a part of the failure's test name, message, file or fingerprint";
 /** Flags of `triage` that do not bear on what rules match. */

@@ -4,6 +4,7 @@ import type { TriageOptions } from '../../triage/options.js';
 import { parseFacts, parseOutcome, parseSince, parseVersions } from '../../triage/settings.js';
 import { consoleLogger } from './console.js';
 import { addCoreFlags, type CoreFlags, toCoreOptions } from './core-flags.js';
+import { collect } from './flag-values.js';
 
 export interface TriageFlags extends CoreFlags {
   junit?: string[];
@@ -23,11 +24,6 @@ export interface TriageFlags extends CoreFlags {
   since?: string;
   redact?: string[];
   json?: boolean;
-}
-
-/** For a flag that repeats. */
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 export function addTriageFlags(command: Command): Command {
