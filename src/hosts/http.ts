@@ -1,4 +1,3 @@
-import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import {
   type Agent,
@@ -7,9 +6,9 @@ import {
   request as plainRequest,
   type RequestOptions,
 } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import { getProxyForUrl } from 'proxy-from-env';
 import { messageOf, ServiceError } from '../model/errors.js';
+import { saveCapped } from './save-capped.js';
 
 // Node's fetch is not used: on Node 20 it ignores proxy variables, and it repeats a redirected POST as a GET.
 
@@ -119,15 +118,8 @@ async function downloadOnce(url: string, { what, file, maxBytes, headers, proxyF
     const kind = status >= 500 ? 'unavailable' : status === 404 ? 'not-found' : 'rejected';
     throw new ServiceError(`Could not ${what}: the file server answered ${status}.`, kind);
   }
-  async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-    let size = 0;
-    for await (const chunk of chunks) {
-      size += chunk.length;
-      if (size > maxBytes) throw new ServiceError(`Could not ${what}: it is over ${maxBytes} bytes.`, 'rejected');
-      yield chunk;
-    }
-  }
-  await pipeline(response, capped, createWriteStream(file));
+  const tooLarge = (): Error => new ServiceError(`Could not ${what}: it is over ${maxBytes} bytes.`, 'rejected');
+  await saveCapped(response, file, { maxBytes, tooLarge });
 }
 
 /** Streams `url` to `file`, or throws a ServiceError and leaves no file. */

@@ -1,13 +1,12 @@
-import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceError } from '../../model/errors.js';
 import { count } from '../../model/text.js';
 import { createDeadline, type Deadline } from '../deadline.js';
 import { type HttpRequest, send } from '../http.js';
+import { saveCapped } from '../save-capped.js';
 import { isOwnHost } from './own-hosts.js';
 import { asksToSignIn, asServiceError, type Purpose, refusal, throttled } from './refusals.js';
 
@@ -104,18 +103,12 @@ export class AzureClient {
       new ServiceError(`Could not ${download.what}: ${cause}.`, 'rejected');
     // Any build can record any address as its artifact's.
     if (!URL.canParse(address) || !this.owns(new URL(address))) throw refuse('it is not stored in Azure DevOps');
-    async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-      let bytes = 0;
-      for await (const chunk of chunks) {
-        bytes += chunk.length;
-        if (bytes > download.maxBytes) throw refuse(`it is over the limit of ${count(download.maxBytes, 'byte')}`);
-        yield chunk;
-      }
-    }
+    const { maxBytes } = download;
+    const tooLarge = (): Error => refuse(`it is over the limit of ${count(maxBytes, 'byte')}`);
     try {
       await this.retrying(download, async () => {
         const response = await this.deadline.within(download.what, () => this.follow(new URL(address), download));
-        await pipeline(response, capped, createWriteStream(file));
+        await saveCapped(response, file, { maxBytes, tooLarge });
       });
     } catch (error) {
       await rm(file, { force: true });
