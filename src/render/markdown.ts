@@ -76,6 +76,12 @@ export function prose(text: string, max = 400): string {
   return formatInline(text, max, code, escapeInline).replace(/^(?=[-+=:|\d])/, BREAK);
 }
 
+/** Like `prose`, with a full stop, and with a capital if it begins with a plain word. */
+export function sentence(text: string): string {
+  const capitalised = text.replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase());
+  return /[.?!…]$/.test(capitalised) ? prose(capitalised) : `${prose(capitalised)}.`;
+}
+
 function escapeHtml(text: string): string {
   return text.replace(/[&<>"`*_[\]\\]/g, (character) => `&#x${character.charCodeAt(0).toString(16)};`);
 }

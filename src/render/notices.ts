@@ -4,8 +4,7 @@ import type { ReportedFailure, Run } from '../model/report.js';
 import type { TalliedRun } from '../model/tally.js';
 import { count } from '../model/text.js';
 import { dayOf } from '../model/time.js';
-import { code, link, paragraphs } from './markdown.js';
-import { sentence } from './summary-cause.js';
+import { code, link, paragraphs, sentence } from './markdown.js';
 
 function where({ url, branch, commit }: Pick<Run, 'url' | 'branch' | 'commit'>): string {
   return [link('this run', url), branch && `on ${code(branch)}`, commit && `at ${code(commit.slice(0, 7))}`]

@@ -1,9 +1,9 @@
 import { count } from '../model/text.js';
 import { VERDICTS, type Verdict } from '../model/verdict.js';
 import { badge, type CauseOutline, causeTable, countsText, issueLink, names, needsAttention } from './cause-outline.js';
-import { bullets, code, folded, link, listOf, paragraphs } from './markdown.js';
+import { bullets, code, folded, link, listOf, paragraphs, sentence } from './markdown.js';
 import { CONCLUSION_ICONS, gapItem } from './summary.js';
-import { messageBlock, sentence } from './summary-cause.js';
+import { messageBlock } from './summary-cause.js';
 
 export interface CommentCause extends CauseOutline {
   /** Equal for one cause with one verdict, whichever job it hit. */

@@ -5,7 +5,7 @@ import type { IssueDraft } from '../model/tracker.js';
 import type { IssueRef, Related } from '../model/verdict.js';
 import { badge, issueLink, NAMES_KEPT, names, needsAttention, outline, placeText } from './cause-outline.js';
 import { draftIssue, failureBlock } from './issue-draft.js';
-import { bullets, code, fenced, folded, htmlCode, htmlProse, link, paragraphs, prose } from './markdown.js';
+import { bullets, code, fenced, folded, htmlCode, htmlProse, link, paragraphs, prose, sentence } from './markdown.js';
 
 /** What only a tracker knows. */
 export interface SummaryLinks {
@@ -38,11 +38,6 @@ export function fileLink(cause: Cause, { run, links }: SummaryContext, brief: bo
     if (linked.startsWith('[')) return linked;
   }
   return '';
-}
-
-export function sentence(text: string): string {
-  const capitalised = text.replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase());
-  return /[.?!…]$/.test(capitalised) ? prose(capitalised) : `${prose(capitalised)}.`;
 }
 
 function explanation({ issue, rule, reason }: ReportedFailure): string {

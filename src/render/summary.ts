@@ -3,8 +3,8 @@ import type { Gap, Report } from '../model/report.js';
 import { count } from '../model/text.js';
 import { causeTable, countsText, needsAttention, outline } from './cause-outline.js';
 import { headline } from './headline.js';
-import { bullets, code, folded, link, paragraphs, prose, takeWithin } from './markdown.js';
-import { causeSection, fileLink, type SummaryContext, type SummaryLinks, sentence } from './summary-cause.js';
+import { bullets, code, folded, link, paragraphs, prose, sentence, takeWithin } from './markdown.js';
+import { causeSection, fileLink, type SummaryContext, type SummaryLinks } from './summary-cause.js';
 
 export interface SummaryOptions {
   maxBytes: number;
