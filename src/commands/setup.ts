@@ -139,7 +139,11 @@ export async function coreSettingsFor(
   return {
     since: jobStart ?? readState(machine)?.start,
     coreOptions: {
-      ...{ system: true, sharedMachine, sudo, debuginfod, deleteCores },
+      system: true,
+      sharedMachine,
+      sudo,
+      debuginfod,
+      deleteCores,
       markers: Object.fromEntries(markers),
       budgetMs: budgetMs ?? undefined,
       installGdb: (settings.installGdb ?? !sharedMachine) ? gdbInstaller(log) : undefined,

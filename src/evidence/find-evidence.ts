@@ -44,7 +44,14 @@ export async function findEvidence(search: EvidenceSearch): Promise<Evidence> {
   const downloads = extraDirs.map(walk);
   const checkouts = await readCheckouts(dir, tree);
   const evidence: Evidence = {
-    ...{ junit: [], logs: [], cores: [], backtraces: [], binaries: [], warnings: [], gaps: [], missingReports: [] },
+    junit: [],
+    logs: [],
+    cores: [],
+    backtraces: [],
+    binaries: [],
+    warnings: [],
+    gaps: [],
+    missingReports: [],
     tree,
     downloads,
     checkouts,

@@ -28,7 +28,10 @@ function joined(kept: Failure, seen: Failure): Failure {
   const { type, message, frames, trace } = fuller ? seen : kept;
   return {
     ...kept,
-    ...{ type, message, frames, trace },
+    type,
+    message,
+    frames,
+    trace,
     test: kept.test ?? seen.test,
     output: kept.output || seen.output,
     crash: kept.crash ?? seen.crash,

@@ -27,7 +27,13 @@ function crashOf({ crash, backtrace }: Example, where: string): Crash | null {
   const { binary = null, signal = null, frames = [], threads = [], libraries = [], text = '' } = crash;
   const title = crash.title ?? binary;
   return {
-    ...{ binary, localBinary: null, title, signal, hang: signal === null, libraries, time: null },
+    binary,
+    localBinary: null,
+    title,
+    signal,
+    hang: signal === null,
+    libraries,
+    time: null,
     threads: [frames, ...threads].map((stack) => ({ frames: stack.map(frameOf) })),
     privateText: [title, ...frames, ...threads.flat(), text].join('\n'),
   };

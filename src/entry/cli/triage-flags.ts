@@ -49,9 +49,17 @@ export function addTriageFlags(command: Command): Command {
 }
 
 export function toTriageOptions(dir: string, flags: TriageFlags): TriageOptions {
-  const { junit, logs, cores, backtraces, binaries, rules, issues, versionCommand, redact } = flags;
   return {
-    ...{ dir, junit, logs, cores, backtraces, binaries, rules, issues, versionCommand, redact },
+    dir,
+    junit: flags.junit,
+    logs: flags.logs,
+    cores: flags.cores,
+    backtraces: flags.backtraces,
+    binaries: flags.binaries,
+    rules: flags.rules,
+    issues: flags.issues,
+    versionCommand: flags.versionCommand,
+    redact: flags.redact,
     versions: parseVersions(flags.testedVersion ?? []),
     facts: parseFacts(flags.fact ?? []),
     outcome: parseOutcome(flags.outcome ?? ''),

@@ -94,7 +94,10 @@ export async function compileRule(
   }
   checkExpiry(written, place.at('expires'), now);
   return {
-    ...{ id, title, issue, note },
+    id,
+    title,
+    issue,
+    note,
     match: compileCondition(written.match, place.at('match'), around),
     explains: written.explains ?? 'fallout',
     duringTest: written.window === 'test' || undefined,

@@ -41,7 +41,12 @@ function toFailure(reported: ReportedFailure, sameRules: boolean): IdentifiedFai
   const { source, test, type, message, trace, frames, crash, fingerprint, signature } = reported;
   const unknown = { localBinary: null, title: null, libraries: [], privateText: '', time: null };
   const failure = createFailure({
-    ...{ source, test, type, message, trace, frames },
+    source,
+    test,
+    type,
+    message,
+    trace,
+    frames,
     crash: crash && { ...crash, ...unknown, threads: [{ frames }] },
     passedOnRetry: sameRules && reported.verdict === 'flaky' && reported.reason.startsWith('it passed on retry'),
     unreadable: source === 'core' && frames.length === 0 ? message : null,
@@ -137,7 +142,8 @@ export async function vetReports(reports: readonly Report[], { run, ruleSet, iss
     return {
       ...rest,
       ...conclude(failures, incomplete),
-      ...{ failures, incomplete },
+      failures,
+      incomplete,
       run: runOf(report, run),
       rulesDigest: ruleSet.digest,
       issuesRead: linked.read,
