@@ -8,7 +8,7 @@ import { toRecords } from './from-report.js';
 import type { JobRecord } from './record.js';
 import type { HistoryStore } from './store.js';
 
-export const MAX_REPORT_BYTES = 64 * 2 ** 20;
+export const MAX_STORED_REPORT_BYTES = 64 * 2 ** 20;
 /** A fork chooses what it uploads, and must not be able to crowd everything else out of the store. */
 export const MAX_FORK_REPORT_BYTES = 4 * 2 ** 20;
 const DOWNLOADS_AT_ONCE = 4;
@@ -66,7 +66,7 @@ export class Downloads {
     const { artifacts, runUrl } = this.source;
     const name = `artifact "${artifact.name}" of run ${artifact.runId}`;
     try {
-      const maxBytes = artifact.fork ? MAX_FORK_REPORT_BYTES : MAX_REPORT_BYTES;
+      const maxBytes = artifact.fork ? MAX_FORK_REPORT_BYTES : MAX_STORED_REPORT_BYTES;
       const bytes = await readArtifactFile(artifacts, artifact, REPORT_FILE, { temp: this.options.temp, maxBytes });
       if (!bytes) throw new UsageError(`it holds no ${REPORT_FILE}`);
       const report = parseReport(decodeText(bytes), REPORT_FILE);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_REPORT_BYTES } from '../../history/downloads.js';
+import { MAX_STORED_REPORT_BYTES } from '../../history/downloads.js';
 import { toRecords } from '../../history/from-report.js';
 import type { JobRecord } from '../../history/record.js';
 import { HistoryStore } from '../../history/store.js';
@@ -67,9 +67,9 @@ function reportFiles(path: string): string[] {
 }
 
 function readText(file: string): string {
-  if (statSync(file).size > MAX_REPORT_BYTES) {
+  if (statSync(file).size > MAX_STORED_REPORT_BYTES) {
     throw new UsageError(
-      `${file}: larger than the ${MAX_REPORT_BYTES / 2 ** 20} MiB that a report may be. Check the path.`,
+      `${file}: larger than the ${MAX_STORED_REPORT_BYTES / 2 ** 20} MiB that a report may be. Check the path.`,
     );
   }
   return decodeText(readFileSync(file));
