@@ -6,7 +6,7 @@ import { attachAndDump, type DumpSettings, endWithCore } from './dump-process.js
 import { executableOf, type LiveProcess, liveProcesses, processFile, sendSignal } from './processes.js';
 
 /** For all the processes of one command. */
-export const HANG_BUDGET_MS = 2 * 60_000;
+const HANG_BUDGET_MS = 2 * 60_000;
 
 export interface HangDumps {
   hung: string[];

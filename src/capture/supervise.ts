@@ -10,7 +10,7 @@ import type { OutputLog } from './output-log.js';
 import { type LiveProcess, processTree, sendSignal } from './processes.js';
 
 /** How long processes get to clean up after SIGTERM. */
-export const GRACE_MS = 5000;
+const GRACE_MS = 5000;
 /** How long output is awaited after the command has ended: a daemon that it left may hold the pipes for ever. */
 const LINGER_MS = 1000;
 const MAX_LINGER_MS = 30_000;

@@ -14,7 +14,7 @@ import { count } from '../model/text.js';
 import type { CodeReview, IssueReader } from '../model/tracker.js';
 
 /** With the two that fetch the index and a few that publish, 30 jobs stay within GitHub's 1,000 an hour. */
-export const DEFAULT_ISSUE_REQUESTS = 23;
+const DEFAULT_ISSUE_REQUESTS = 23;
 /** Listing stops when this many are left, for the reads that verdicts rest on. */
 const RESERVED_REQUESTS = 8;
 /** A finished index is stored again when it is this old; until then, catching up with it takes a page or two. */

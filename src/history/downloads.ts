@@ -10,7 +10,7 @@ import type { HistoryStore } from './store.js';
 
 export const MAX_STORED_REPORT_BYTES = 64 * 2 ** 20;
 /** A fork chooses what it uploads, and must not be able to crowd everything else out of the store. */
-export const MAX_FORK_REPORT_BYTES = 4 * 2 ** 20;
+const MAX_FORK_REPORT_BYTES = 4 * 2 ** 20;
 const DOWNLOADS_AT_ONCE = 4;
 /** A kill costs at most this many downloads, or this long. */
 const SAVE_EVERY = { artifacts: 100, ms: 5000 };

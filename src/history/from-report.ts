@@ -7,7 +7,7 @@ import { splitByJob } from '../triage/merge/split-by-job.js';
 import { isProposal, type JobRecord, type StoredFailure } from './record.js';
 
 /** A break can fail thousands of tests in every run, each with much the same stack. */
-export const WHOLE_FAILURES_PER_FINGERPRINT = 5;
+const WHOLE_FAILURES_PER_FINGERPRINT = 5;
 const MAX_ALIKE_MESSAGE = 300;
 const USUAL_DEFAULT_BRANCHES = ['main', 'master'];
 

@@ -6,7 +6,7 @@ import { type HistoryFilter, matchesRun } from './filter.js';
 import { type JobRecord, type StoredFailure, toReportedFailures } from './record.js';
 import { type Sighting, sightingsByCause } from './sightings.js';
 
-export const MAX_QUERY_WORDS = 64;
+const MAX_QUERY_WORDS = 64;
 const MAX_EXCERPT = 200;
 /** With the signs that belong to a name: `#812`, `_exit`, `g++`. */
 const WORD_CHARACTER = /[\p{L}\p{N}#_+]/u;
@@ -32,7 +32,7 @@ export interface SearchHit extends CauseSummary {
 }
 
 /** Splits at spaces, keeps "a quoted phrase" whole, and drops the punctuation that a pasted message brings along. */
-export function parseQuery(text: string): string[] {
+function parseQuery(text: string): string[] {
   const words = [...text.toLowerCase().matchAll(/"([^"]+)"|\S+/g)].map(([word, phrase]) => {
     if (phrase) return phrase;
     const letters = [...word].map((character) => WORD_CHARACTER.test(character));

@@ -1,7 +1,7 @@
 import { UsageError } from '../model/errors.js';
 import type { JobRecord } from './record.js';
 
-export const STORE_VERSION = 1;
+const STORE_VERSION = 1;
 const FORMAT = 'dejafail-history';
 const NEWLINE = 0x0a;
 const HEADER = `${JSON.stringify({ format: FORMAT, version: STORE_VERSION })}\n`;

@@ -7,7 +7,7 @@ import { excerpt, search, showPattern, TOO_SLOW, tooSlow } from './patterns.js';
 import type { LogChoice, Pattern, RuleSet } from './rule.js';
 
 export const LINES_PER_PATTERN = 100_000;
-export const KEPT_BYTES = 32 * 1024 * 1024;
+const KEPT_BYTES = 32 * 1024 * 1024;
 /** What a kept line costs besides its text. */
 const LINE_OVERHEAD_BYTES = 80;
 /** Asking so few is quicker than a walk over the line to choose among them. */

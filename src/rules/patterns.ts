@@ -17,7 +17,7 @@ export const TOO_SLOW = Symbol('too slow');
 const UNTIMED_CHARS = [4096, 4096, 1000, 400, 200, 100];
 const WIDE_REPEAT = /(?:(?<!\\)\.|\])(?:[*+]|\{\d+,\})/g;
 const NAME_CHARS = 1000;
-export const REGEX_LIMIT_MS = 2000;
+const REGEX_LIMIT_MS = 2000;
 const EXCERPT_CHARS = 240;
 
 interface Compiled {

@@ -1,4 +1,4 @@
-export const MODES = ['triage', 'setup', 'collect', 'publish', 'history'] as const;
+const MODES = ['triage', 'setup', 'collect', 'publish', 'history'] as const;
 
 export interface InputDefinition {
   /** `list` is one value a line; `script` is free text of several lines. */

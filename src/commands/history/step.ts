@@ -20,7 +20,7 @@ import { renderDashboard } from '../../render/dashboard/dashboard.js';
 import { renderHistorySummary } from '../../render/history/step-summary.js';
 
 /** Half of the hourly requests that GitHub gives a repository's workflows. */
-export const DEFAULT_MAX_REPORTS = 500;
+const DEFAULT_MAX_REPORTS = 500;
 /** A hundred more requests. */
 const MAX_ARTIFACTS_LISTED = 10_000;
 /** A missed sighting is offered again for this long, in case the repair itself fails. */

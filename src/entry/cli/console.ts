@@ -32,7 +32,7 @@ export function consoleLogger(): Logger {
   };
 }
 
-export function useColour(): boolean {
+function useColour(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (FORCE_COLOR) return FORCE_COLOR !== '0';
   return !NO_COLOR && TERM !== 'dumb' && process.stdout.isTTY === true;

@@ -10,10 +10,10 @@ import { ByteAllowance, LimitError, writeSparse } from './write-sparse.js';
 import { zipEntries } from './zip.js';
 
 /** For everything that one run unpacks. */
-export const MAX_UNPACKED_BYTES = 32 * 2 ** 30;
-export const MAX_UNPACKED_FILES = 200_000;
+const MAX_UNPACKED_BYTES = 32 * 2 ** 30;
+const MAX_UNPACKED_FILES = 200_000;
 /** An artifact is a zip, which may hold a tarball, which may hold another. */
-export const MAX_ARCHIVE_DEPTH = 3;
+const MAX_ARCHIVE_DEPTH = 3;
 
 const ARCHIVE_NAME = /\.(?:tar(?:\.(?:gz|zst|xz|lz4))?|tgz|txz|tzst|zip)$/i;
 const TAR_FILES = ['File', 'OldFile', 'ContiguousFile'];

@@ -11,7 +11,7 @@ import { type CoreContext, type FoundCore, readCore } from './read-core.js';
 import type { CoreRequest } from './read-cores.js';
 import { sourceLineReader } from './source-lines.js';
 
-export const CORE_BUDGET_MS = 10 * 60_000;
+const CORE_BUDGET_MS = 10 * 60_000;
 export const MAX_CORES = 2000;
 const TOO_MANY = `the limit is ${count(MAX_CORES, 'core')}. Stop the crash loop sooner.`;
 

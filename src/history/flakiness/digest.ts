@@ -3,9 +3,9 @@ import type { IssueRef } from '../../model/verdict.js';
 import { latestFirst } from '../cause-summary.js';
 import type { CauseHistory, Evidence } from './evidence.js';
 
-export const DIGEST_VERSION = 1;
-export const MAX_DIGEST_CAUSES = 5000;
-export const MAX_DIGEST_BRANCHES = 200;
+const DIGEST_VERSION = 1;
+const MAX_DIGEST_CAUSES = 5000;
+const MAX_DIGEST_BRANCHES = 200;
 const MAX_DIGEST_FINGERPRINTS = 100;
 
 export interface DigestEntry {

@@ -13,7 +13,7 @@ const MARKER_BEFORE_BRACKET = new RegExp(`${[...MARKER].join(`${INVISIBLE}*`)}${
 const ALL_INVISIBLE = new RegExp(INVISIBLE, 'g');
 
 /** `##vso[task.complete]` becomes `##vso [task.complete]`. */
-export function defuse(text: string): string {
+function defuse(text: string): string {
   return text.replace(MARKER_BEFORE_BRACKET, '$& ');
 }
 

@@ -3,7 +3,7 @@ import { messageOf, ServiceError } from '../../model/errors.js';
 import { clip, firstLine } from '../../model/text.js';
 
 /** As Azure DevOps's security pages name them, and where each is granted. */
-export const PERMISSIONS = {
+const PERMISSIONS = {
   viewBuilds: '"View builds" (Pipelines > Manage security)',
   tagBuilds: '"Edit build quality" (Pipelines > Manage security)',
   queueBuilds: '"Queue builds" (Pipelines > Manage security)',

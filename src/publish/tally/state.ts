@@ -6,7 +6,7 @@ const RECENT_KEPT = 50;
 const KEYS_A_BATCH = 100;
 const BATCHES_KEPT = 10;
 
-export const EMPTY_TALLY: Tally = { recent: [], older: NO_TOTALS, counted: [], forgottenUntil: 0 };
+const EMPTY_TALLY: Tally = { recent: [], older: NO_TOTALS, counted: [], forgottenUntil: 0 };
 
 const text = z.string();
 const time = z.int().min(0).max(1e11);

@@ -7,7 +7,7 @@ import type { PageCause, PageData } from './page/page-data.js';
 import page from './page.generated.json' with { type: 'json' };
 
 /** With the page itself and its chart, the file stays under 5 MB. */
-export const MAX_CAUSES_BYTES = 4_500_000;
+const MAX_CAUSES_BYTES = 4_500_000;
 const CAUSES_IN_FULL = 100;
 const FULL: Detail = { runs: 50, names: 10, frames: 40, text: 6000 };
 const BRIEF: Detail = { runs: 5, names: 5, frames: 12, text: 800 };

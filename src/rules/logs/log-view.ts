@@ -6,7 +6,7 @@ import type { Condition, LogChoice, Pattern } from '../rule.js';
 import { timeOfLine } from './time-stamps.js';
 
 /** Each captured value is compared with each kept line, which must not take for ever. */
-export const COMPARISONS = 100_000_000;
+const COMPARISONS = 100_000_000;
 
 export interface KeptLine extends LogLine {
   log: WatchedLog;

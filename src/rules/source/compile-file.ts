@@ -9,7 +9,7 @@ import type { Place, Problem } from './problems.js';
 import { readYaml, type YamlFile } from './read-yaml.js';
 import { reportIssues } from './schema-problems.js';
 
-export const NESTING_LIMIT = 60;
+const NESTING_LIMIT = 60;
 
 /** One of the examples written beside a rule. */
 export interface RuleExample {

@@ -4,7 +4,7 @@ import { decodeText } from '../../model/decode.js';
 import { codeOf, messageOf, UsageError } from '../../model/errors.js';
 import { type CompiledFile, compileFile } from './compile-file.js';
 
-export const RULE_FILE_BYTES = 4 * 1024 * 1024;
+const RULE_FILE_BYTES = 4 * 1024 * 1024;
 
 function shownPath(path: string): string {
   const inside = relative('.', path);

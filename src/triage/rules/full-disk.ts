@@ -7,7 +7,7 @@ import { errorText } from '../../rules/match/error-lines.js';
 
 const PATHS = 50;
 const FOLDERS = 3;
-export const MEASURE_LIMIT_MS = 3000;
+const MEASURE_LIMIT_MS = 3000;
 /** A writer that failed often frees a little, so a filesystem counts as full with this much left. */
 const FREE_SHARE = 0.01;
 const FREE_BYTES = 256 * 1024 * 1024;

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { firstLine } from '../../model/text.js';
 import { findVersion } from '../../rules/versions.js';
 
-export const VERSION_COMMAND_LIMIT_MS = 10_000;
+const VERSION_COMMAND_LIMIT_MS = 10_000;
 
 /** No shell reads the command, so that a binary's path stays one argument whatever is in it. */
 function argumentsOf(command: string, binary: string, component: string): string[] {
