@@ -7,7 +7,7 @@ import { byPreference } from './find-matches.js';
 import { hasLabel, refTo } from './known-issue.js';
 import { type Match, STRENGTHS } from './match-text.js';
 
-export const MAX_RELATED = 3;
+const MAX_RELATED = 3;
 
 /** A yes or no, with a clause that says why. */
 export interface Finding {

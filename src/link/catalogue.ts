@@ -8,7 +8,7 @@ import { type IssueText, type Paste, readPastes, textsOf } from './pastes.js';
 import { createWordSieve } from './word-sieve.js';
 
 /** How many texts are read for one clue: the run's total is shared among its failures, within these bounds. */
-export const TEXTS_PER_CLUE = { least: 8, most: 200, total: 8000 };
+const TEXTS_PER_CLUE = { least: 8, most: 200, total: 8000 };
 const WORDS_IN_FULL_CLUE = 6;
 
 /** Finds the few texts worth reading for a failure, among those of thousands of issues. */

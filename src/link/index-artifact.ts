@@ -6,7 +6,7 @@ import { INDEX_VERSION, type IssueIndex, parseIndex, serialiseIndex } from './st
 
 export const INDEX_ARTIFACT = `dejafail-issues-v${INDEX_VERSION}`;
 export const INDEX_FILE = 'issues.json';
-export const MAX_INDEX_MIB = 256;
+const MAX_INDEX_MIB = 256;
 /** One page. Anybody can upload an artifact of this name from a fork, so the search must end. */
 const MAX_ARTIFACTS_SEARCHED = 100;
 const RETENTION_DAYS = 30;

@@ -5,7 +5,7 @@ import type { IssueSource } from '../model/issue-knowledge.js';
 import { answerFromCopy } from './copied-issues.js';
 import { parseIssueList } from './issue-list.js';
 
-export const MAX_ISSUE_FILE_MIB = 400;
+const MAX_ISSUE_FILE_MIB = 400;
 
 function readBytes(path: string): Buffer {
   try {

@@ -8,7 +8,7 @@ import { splitBlocks } from './markdown.js';
 
 /** GitHub's own limit. Of a longer text, only the start is read. */
 export const MAX_TEXT_LENGTH = 65_536;
-export const MAX_PASTES_PER_TEXT = 50;
+const MAX_PASTES_PER_TEXT = 50;
 
 /** An issue's body, or one of its comments. */
 export interface IssueText {

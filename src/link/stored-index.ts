@@ -7,7 +7,7 @@ import { MAX_TEXT_LENGTH } from './pastes.js';
 
 export const INDEX_VERSION = 1;
 /** Of an issue's comments that may state a failure, this many are kept, besides those that adopt a cause. */
-export const MAX_COMMENTS_PER_ISSUE = 30;
+const MAX_COMMENTS_PER_ISSUE = 30;
 
 export interface IndexedIssue extends KnownIssue {
   /** The issue's `updatedAt` when its comments were last listed on their own. */

@@ -1,15 +1,16 @@
 import { ServiceError } from '../model/errors.js';
+import { DAY_MS } from '../model/time.js';
 import type { Comment, Issue, Page } from '../model/tracker.js';
 import { type Cursor, type IndexedIssue, type IssueIndex, putComment, putIssue, putThread } from './stored-index.js';
 import { ask, freshThread, type TrackerSession } from './tracker-session.js';
 
-export const MAX_FLAKY_PAGES = 5;
+const MAX_FLAKY_PAGES = 5;
 /** While the index lacks comments, those of this many flaky issues are listed on their own. */
-export const MAX_FLAKY_THREADS = 5;
+const MAX_FLAKY_THREADS = 5;
 /** While the index is being built from the oldest issue on, a page of those updated this lately is read as well. */
-const RECENT_MS = 14 * 24 * 3600 * 1000;
+const RECENT_MS = 14 * DAY_MS;
 /** A listing can only be resumed at a time, so a run goes past its budget to get beyond items that share one. */
-export const MAX_PAGES_AT_ONE_TIME = 60;
+const MAX_PAGES_AT_ONE_TIME = 60;
 
 const NOT_COMPARED = 'Issues that were not read neither link nor waive a failure.';
 

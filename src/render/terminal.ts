@@ -3,6 +3,7 @@ import type { Location } from '../model/frame.js';
 import type { Report, ReportedFailure } from '../model/report.js';
 import { clip, count, firstLine } from '../model/text.js';
 import type { Verdict } from '../model/verdict.js';
+import { firstOf } from './first-of.js';
 import { headline } from './headline.js';
 import { inertText } from './inert-text.js';
 
@@ -28,9 +29,7 @@ const place = ({ path, line }: Location): string => (line ? `${path}:${line}` : 
 const oneLine = (text: string): string => clip(firstLine(text), MAX_LINE_LENGTH);
 
 function listed(items: readonly string[], max = MAX_LISTED): string[] {
-  const shown =
-    items.length > max + 1 ? [...items.slice(0, max), `and ${count(items.length - max, 'more', 'more')}`] : items;
-  return shown.map((item) => clip(item, MAX_LINE_LENGTH));
+  return firstOf(items, max, (item) => clip(item, MAX_LINE_LENGTH));
 }
 
 function sighting(failure: ReportedFailure): string {

@@ -1,4 +1,5 @@
 import type { Frame } from '../model/frame.js';
+import { withoutArguments } from './symbol.js';
 
 /** One `#3 0x… in name (arguments) at file:line` record. */
 export interface GdbFrame {
@@ -19,14 +20,7 @@ const MAX_NAME_LENGTH = 4096;
 /** `ns::load(int) const` gives `ns::load`; gdb prints the types only where it has no debug information. */
 function plainName(text: string): string | null {
   const name = text.slice(0, MAX_NAME_LENGTH).replace(CLONE_SUFFIX, '').trim();
-  if (name === '??' || name === '') return null;
-  const signature = name.replace(/\)(?: const| volatile| &&?){1,3}$/, ')');
-  if (!signature.endsWith(')') || signature.endsWith('operator()')) return signature;
-  for (let at = signature.length - 1, depth = 0; at > 0; at--) {
-    if (signature[at] === ')') depth++;
-    else if (signature[at] === '(' && --depth === 0) return signature.slice(0, at).trimEnd();
-  }
-  return signature;
+  return name === '??' || name === '' ? null : withoutArguments(name);
 }
 
 /** Where the argument list closes. Strings are skipped, so that no value can pass for a file name. */

@@ -5,7 +5,7 @@ import { rustName } from './rust.js';
 const COMPILER_SUFFIX =
   / \[clone [^\]]{1,80}\]|\[abi:\w{1,40}\]|\.(?:isra|constprop|part|cold|lto_priv|llvm)\b(?:\.\d+)?/g;
 
-function withoutArguments(name: string): string {
+export function withoutArguments(name: string): string {
   const signature = name.replace(/\)(?: const| volatile| &&?){1,3}$/, ')');
   if (!signature.endsWith(')') || signature.endsWith('operator()')) return signature;
   for (let at = signature.length - 1, depth = 0; at > 0; at--) {

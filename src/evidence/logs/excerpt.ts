@@ -8,8 +8,8 @@ import { isTrigger, STACK_LINE } from './triggers.js';
 import { CTEST_LANE } from './untangle.js';
 
 /** Lines read before and after each marker, and before the end of a failed step or of a named log. */
-export const LINES_AROUND = 400;
-export const LINES_BEFORE_END = 2000;
+const LINES_AROUND = 400;
+const LINES_BEFORE_END = 2000;
 /** A stack keeps the reading going for at most this many lines after a marker. */
 const MAX_STACK_LINES = 5000;
 const LINES_AFTER_A_FRAME = 50;

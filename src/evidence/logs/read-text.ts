@@ -6,7 +6,7 @@ import { lacksDetail } from './sameness.js';
 import { looseTraces } from './step-failures.js';
 
 /** Lines of one paste that are read, from its start. */
-export const MAX_PASTE_LINES = 20_000;
+const MAX_PASTE_LINES = 20_000;
 const MAX_LOOSE_TRACES = 20;
 /** Every marker and every trace has one of these. */
 const SIGN_OF_OUTPUT = /:[^\n]|[[)#*●•❯>_]|not ok|Bail out|File "|Abort|Bus error|Illegal|Floating|0x/;

@@ -1,6 +1,7 @@
 import { type Backtest, IDLE_AFTER_DAYS, type RuleTrial } from '../../history/backtest.js';
 import { count } from '../../model/text.js';
-import { block, day, firstOf, line } from './text-layout.js';
+import { firstOf } from '../first-of.js';
+import { block, day, line } from './text-layout.js';
 
 const MAX_CAUSES = 10;
 

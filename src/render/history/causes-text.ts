@@ -6,7 +6,8 @@ import { offerFor } from '../../history/flakiness/offer.js';
 import { excerptOf, type SearchHit } from '../../history/search.js';
 import type { Sighting } from '../../history/sightings.js';
 import { count } from '../../model/text.js';
-import { block, day, firstOf, line } from './text-layout.js';
+import { firstOf } from '../first-of.js';
+import { block, day, line } from './text-layout.js';
 
 const MAX_LISTED = 5;
 

@@ -1,4 +1,4 @@
-import { clip, count } from '../../model/text.js';
+import { clip } from '../../model/text.js';
 
 const LABEL_WIDTH = 9;
 
@@ -14,12 +14,6 @@ export function line(text: string, max = 200): string {
 
 export function day(time: string | null): string {
   return time?.slice(0, 10) ?? 'undated';
-}
-
-/** A line for each of the first `max` items, and one that counts the rest. */
-export function firstOf<Item>(items: readonly Item[], max: number, render: (item: Item) => string): string[] {
-  if (items.length <= max + 1) return items.map(render);
-  return [...items.slice(0, max).map(render), `and ${count(items.length - max, 'more', 'more')}`];
 }
 
 /** A title over labelled lines. A label with no lines is left out. */
