@@ -13,7 +13,7 @@ import { findOnPath } from '../evidence/cores/run-program.js';
 import { CLOCK_SLACK_MS } from '../evidence/cores/system-cores.js';
 import type { Host } from '../model/host.js';
 import { loadRules } from '../rules/load.js';
-import { coreSignalName } from '../traces/gdb-signals.js';
+import { coreSignalName } from '../traces/gdb/signals.js';
 import type { TriageOptions } from '../triage/options.js';
 import { type CoreSettings, coreSettingsFor, type Machine, redirectCores } from './setup.js';
 

@@ -4,15 +4,15 @@ import { go } from './go.js';
 import { goTestLog } from './go-test-log.js';
 import { gtestAssertion } from './gtest-assertion.js';
 import { isJavaFrame, jvm } from './jvm.js';
-import { native } from './native.js';
+import { native } from './native/native.js';
+import { valgrind } from './native/valgrind.js';
 import { node } from './node.js';
-import { python } from './python.js';
-import { faulthandler } from './python-faulthandler.js';
-import { pytest } from './python-pytest.js';
+import { faulthandler } from './python/faulthandler.js';
+import { pytest } from './python/pytest.js';
+import { python } from './python/python.js';
 import { ruby } from './ruby.js';
 import { rust } from './rust.js';
 import type { Trace, TraceFormat } from './trace.js';
-import { valgrind } from './valgrind.js';
 
 /** Of two traces that start on one line, the earlier format's comes first. */
 const FORMATS = [gtestAssertion, pytest, python, faulthandler, jvm, dotnet, node, go, rust, ruby, valgrind, native];

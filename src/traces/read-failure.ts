@@ -4,7 +4,7 @@ import { childFailure, reportsChild } from './child-failure.js';
 import { exceptionNamedBy, isExceptionName } from './exception.js';
 import { findTraces, lastResort } from './find-traces.js';
 import { jvm } from './jvm.js';
-import { withAssertionClass } from './python-pytest.js';
+import { withAssertionClass } from './python/pytest.js';
 import { findLine, MAX_LINE_LENGTH, NO_DETAIL, shortenLine, type Trace, toMessage } from './trace.js';
 
 /** A failure as a report or a test runner states it. Any of the texts may be empty. */

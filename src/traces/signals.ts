@@ -1,4 +1,4 @@
-import { coreSignalName } from './gdb-signals.js';
+import { coreSignalName } from './gdb/signals.js';
 
 const DESCRIPTIONS: readonly (readonly [RegExp, string])[] = [
   [/Segmentation (?:fault|violation)|SegFault|access violation/i, 'SIGSEGV'],

@@ -2,7 +2,7 @@ import { compatible, lacksDetail, sameStatement, statementOf, TestIndex } from '
 import type { Failure } from '../model/failure.js';
 import { baseName } from '../model/text.js';
 import { reportsChild } from '../traces/child-failure.js';
-import { isProgramFrame } from '../traces/gdb-stacks.js';
+import { isProgramFrame } from '../traces/gdb/stacks.js';
 
 /** Frames of a printed stack that a core must have too. */
 const FRAMES_COMPARED = 3;

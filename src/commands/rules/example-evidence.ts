@@ -8,7 +8,7 @@ import { collectLogEvidence } from '../../rules/log-evidence.js';
 import type { RuleSet } from '../../rules/rule.js';
 import type { RuleExample } from '../../rules/source/compile-file.js';
 import type { Example } from '../../rules/source/file-schema.js';
-import { parseGdb, renderBacktrace } from '../../traces/gdb.js';
+import { parseGdb, renderBacktrace } from '../../traces/gdb/gdb.js';
 import { readFailureText } from '../../traces/read-failure.js';
 import type { RuleContext } from '../../triage/rules/context.js';
 

@@ -1,8 +1,8 @@
 import type { Failure } from '../../model/failure.js';
 import type { Frame } from '../../model/frame.js';
 import { baseName } from '../../model/text.js';
-import { type GdbSession, parseGdbSession } from '../../traces/gdb.js';
-import { blockedThreads, isProgramFrame, isRuntimeModule } from '../../traces/gdb-stacks.js';
+import { type GdbSession, parseGdbSession } from '../../traces/gdb/gdb.js';
+import { blockedThreads, isProgramFrame, isRuntimeModule } from '../../traces/gdb/stacks.js';
 import { SYSTEM_LIBRARY } from './elf/binary-index.js';
 import type { CoreFile } from './elf/core-file.js';
 import { readGdbClues } from './gdb/command.js';

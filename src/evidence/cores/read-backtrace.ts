@@ -3,8 +3,8 @@ import { decodeText } from '../../model/decode.js';
 import { messageOf } from '../../model/errors.js';
 import { createFailure, type Failure } from '../../model/failure.js';
 import type { EvidenceFile } from '../../model/findings.js';
-import { type GdbSession, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../traces/gdb.js';
-import { type CrashClues, describeCrash } from '../../traces/gdb-failure.js';
+import { type CrashClues, describeCrash } from '../../traces/gdb/failure.js';
+import { type GdbSession, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../traces/gdb/gdb.js';
 import { readGdbClues } from './gdb/command.js';
 
 const MISMATCH = 'core file may not match specified executable file';

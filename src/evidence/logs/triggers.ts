@@ -1,4 +1,4 @@
-import { BANNER_CLUES, crashBanner } from '../../traces/crash-banner.js';
+import { BANNER_CLUES, crashBanner } from '../../traces/native/crash-banner.js';
 import { MARKED_AS_FAILED } from './audit.js';
 import { BUILD_FAILED, DIAGNOSTIC_NEEDLES, diagnosticAt } from './diagnostics.js';
 import { ENDING, ENDING_NEEDLES } from './endings.js';

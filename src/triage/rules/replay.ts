@@ -6,7 +6,7 @@ import { evaluate } from '../../rules/match/evaluate.js';
 import type { Truth } from '../../rules/match/finding.js';
 import type { Part, Scope } from '../../rules/match/scope.js';
 import type { RuleSet } from '../../rules/rule.js';
-import { parseGdb } from '../../traces/gdb.js';
+import { parseGdb } from '../../traces/gdb/gdb.js';
 import { MAX_REPORTED_FRAMES } from '../fit-report.js';
 import { isCrash } from './fallout.js';
 import { FixPlacer } from './placement.js';

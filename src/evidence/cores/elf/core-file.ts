@@ -1,4 +1,4 @@
-import { coreSignalName } from '../../../traces/gdb-signals.js';
+import { coreSignalName } from '../../../traces/gdb/signals.js';
 import { lastFrom, type Module, readModules } from './core-modules.js';
 import { cString, Elf, type Note, PT_LOAD, type ReadAt, type Segment } from './elf.js';
 import { withFile } from './random-access.js';

@@ -1,4 +1,4 @@
-import { MAX_FRAMES } from '../../../traces/gdb.js';
+import { MAX_FRAMES } from '../../../traces/gdb/gdb.js';
 
 export const GDB_TIMEOUT_MS = 5 * 60_000;
 

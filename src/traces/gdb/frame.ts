@@ -1,5 +1,5 @@
-import type { Frame } from '../model/frame.js';
-import { withoutArguments } from './symbol.js';
+import type { Frame } from '../../model/frame.js';
+import { withoutArguments } from '../native/symbol.js';
 
 /** One `#3 0x… in name (arguments) at file:line` record. */
 export interface GdbFrame {

@@ -1,6 +1,6 @@
-import type { Frame } from '../model/frame.js';
+import type { Frame } from '../../model/frame.js';
+import { frameAt, MAX_STACK_FRAMES, type Trace, type TraceFormat } from '../trace.js';
 import { plainSymbol } from './symbol.js';
-import { frameAt, MAX_STACK_FRAMES, type Trace, type TraceFormat } from './trace.js';
 
 const FRAME = /^\s*==\d+== +(at|by) 0x[0-9A-F]+: (.+) \((?:in (.+)|([^\s():]+):(\d+))\)$/;
 const STATEMENT = /^\s*==\d+== (\S.*)$/;

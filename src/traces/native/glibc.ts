@@ -1,5 +1,5 @@
-import type { Frame } from '../model/frame.js';
-import { frameAt } from './trace.js';
+import type { Frame } from '../../model/frame.js';
+import { frameAt } from '../trace.js';
 
 // `./app(_Z5drainv+0x1d)[0x5613]`, after whatever a logger puts first: `[node:123] [ 2] `.
 const GLIBC =

@@ -1,10 +1,10 @@
-import type { Crash } from '../model/crash.js';
-import type { Failure } from '../model/failure.js';
-import type { Frame } from '../model/frame.js';
-import { clip } from '../model/text.js';
+import type { Crash } from '../../model/crash.js';
+import type { Failure } from '../../model/failure.js';
+import type { Frame } from '../../model/frame.js';
+import { clip } from '../../model/text.js';
 import type { GdbSession } from './gdb.js';
-import { describeSignal } from './gdb-signals.js';
-import { blockedThreads, isProgramFrame, recursionCycle, withoutCrashHandler } from './gdb-stacks.js';
+import { describeSignal } from './signals.js';
+import { blockedThreads, isProgramFrame, recursionCycle, withoutCrashHandler } from './stacks.js';
 
 /** Without the fault's address, a segmentation fault this deep in a recursion is taken for a stack overflow. */
 const OVERFLOW_DEPTH = 1000;

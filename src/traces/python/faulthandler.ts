@@ -1,6 +1,6 @@
-import type { Thread } from '../model/frame.js';
-import { signalDescribedBy } from './signals.js';
-import { findLastLine, frameAt, MAX_STACK_FRAMES, printedCrash, type Trace, type TraceFormat } from './trace.js';
+import type { Thread } from '../../model/frame.js';
+import { signalDescribedBy } from '../signals.js';
+import { findLastLine, frameAt, MAX_STACK_FRAMES, printedCrash, type Trace, type TraceFormat } from '../trace.js';
 
 const BANNER = /(?:Fatal Python error|Windows fatal exception): (.+)|^Timeout \(\d+:\d\d:\d\d[.\d]*\)!/;
 const THREAD = /^\s*(?:(Current thread)|Thread|Stack) .*\(most recent call first\):/;

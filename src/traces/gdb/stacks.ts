@@ -1,6 +1,6 @@
-import type { Frame, Thread } from '../model/frame.js';
-import { baseName } from '../model/text.js';
-import { SIGNAL_HANDLER } from './gdb-frame.js';
+import type { Frame, Thread } from '../../model/frame.js';
+import { baseName } from '../../model/text.js';
+import { SIGNAL_HANDLER } from './frame.js';
 
 const SYSTEM_MODULE =
   /^(?:lib(?:c|m|rt|dl|pthread|stdc\+\+|c\+\+|c\+\+abi|gcc_s|gomp|[atl]san|ubsan)[.-]|ld-|linux-vdso|libc$)/;

@@ -1,7 +1,7 @@
-import type { Frame } from '../model/frame.js';
-import { exceptionNamedBy } from './exception.js';
-import { chainPython, firstParagraph } from './python-chain.js';
-import { dedent, endOfBlock, findLine, frameAt, type Trace, type TraceFormat, toMessage } from './trace.js';
+import type { Frame } from '../../model/frame.js';
+import { exceptionNamedBy } from '../exception.js';
+import { dedent, endOfBlock, findLine, frameAt, type Trace, type TraceFormat, toMessage } from '../trace.js';
+import { chainPython, firstParagraph } from './chain.js';
 
 // `store.py:9: in load` opens a short entry; `store.py:9: ` and `store.py:9: MissingItem` close a long one.
 const PLACE = /^((?:\w:)?[^\s:][^:]*\.(?:py[xi]?|pxi)|<[^>]+>):(\d+):(?: in (\S+)| ([A-Za-z_]\w*))?\s*$/;

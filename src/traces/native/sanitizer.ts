@@ -1,6 +1,6 @@
-import type { Frame } from '../model/frame.js';
+import type { Frame } from '../../model/frame.js';
+import { frameAt } from '../trace.js';
 import type { Banner } from './crash-banner.js';
-import { frameAt } from './trace.js';
 
 const FRAME = /^\s*#\d+ +(?:0x[0-9a-f]+ +(?:in )?)?(\S.*)$/;
 const REPORT = /(?:ERROR|WARNING): (\w+Sanitizer): (.+)/;

@@ -1,5 +1,5 @@
-import { joinChain, type Thrown } from './exception.js';
-import { findLine, type Trace } from './trace.js';
+import { joinChain, type Thrown } from '../exception.js';
+import { findLine, type Trace } from '../trace.js';
 
 export const PYTHON_CHAIN = /The above exception was the direct cause|During handling of the above exception/;
 /** pytest prints a function's arguments and source between that line and the next frame. */

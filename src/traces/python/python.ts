@@ -1,6 +1,5 @@
-import type { Frame } from '../model/frame.js';
-import { isExceptionName } from './exception.js';
-import { chainPython, firstParagraph, PYTHON_CHAIN } from './python-chain.js';
+import type { Frame } from '../../model/frame.js';
+import { isExceptionName } from '../exception.js';
 import {
   endOfBlock,
   findLastLine,
@@ -10,7 +9,8 @@ import {
   type Trace,
   type TraceFormat,
   toMessage,
-} from './trace.js';
+} from '../trace.js';
+import { chainPython, firstParagraph, PYTHON_CHAIN } from './chain.js';
 
 const FRAME = /File "([^"]+)", line (\d+)(?:, in (\S+)|\s*$)/;
 const HEADER = /Traceback \(most recent call last\):/;

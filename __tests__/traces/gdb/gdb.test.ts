@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseGdb, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../src/traces/gdb.js';
-import { describeCrash } from '../../src/traces/gdb-failure.js';
-import { parseGdbFrame } from '../../src/traces/gdb-frame.js';
+import { describeCrash } from '../../../src/traces/gdb/failure.js';
+import { parseGdbFrame } from '../../../src/traces/gdb/frame.js';
+import { parseGdb, parseGdbSession, renderBacktrace, splitGdbSessions } from '../../../src/traces/gdb/gdb.js';
 
 const ABORT = `Reading symbols from /opt/ring/sbin/ringd...
 [New LWP 12]

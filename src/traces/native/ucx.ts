@@ -1,5 +1,5 @@
-import type { Frame } from '../model/frame.js';
-import { frameAt } from './trace.js';
+import type { Frame } from '../../model/frame.js';
+import { frameAt } from '../trace.js';
 
 const FRAME = /^\s*\d+ +0x[0-9a-f]{8,16} +(\S.*\)) +(\S*):(\d+)$/;
 /** `[host:41:0:41] log.c:139  Retry count exceeded`. Only the lines of a fatal error have this prefix. */

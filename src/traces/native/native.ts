@@ -1,15 +1,15 @@
-import type { Frame } from '../model/frame.js';
-import { escapeRegExp } from '../model/text.js';
+import type { Frame } from '../../model/frame.js';
+import { escapeRegExp } from '../../model/text.js';
+import { type Access, blamedAccess } from '../data-race.js';
+import { describeCrash } from '../gdb/failure.js';
+import { parseGdbFrame, startsGdbFrame } from '../gdb/frame.js';
+import { parseGdbSession, renderBacktrace } from '../gdb/gdb.js';
+import { isProgramFrame } from '../gdb/stacks.js';
+import { findLastLine, frameAt, MAX_STACK_FRAMES, printedCrash, type Trace, type TraceFormat } from '../trace.js';
 import { BANNER_CLUES, type Banner, crashBanner } from './crash-banner.js';
-import { type Access, blamedAccess } from './data-race.js';
-import { parseGdbSession, renderBacktrace } from './gdb.js';
-import { describeCrash } from './gdb-failure.js';
-import { parseGdbFrame, startsGdbFrame } from './gdb-frame.js';
-import { isProgramFrame } from './gdb-stacks.js';
 import { glibcFrame } from './glibc.js';
 import { sanitizerFrame } from './sanitizer.js';
 import { withPlainSymbols } from './symbol.js';
-import { findLastLine, frameAt, MAX_STACK_FRAMES, printedCrash, type Trace, type TraceFormat } from './trace.js';
 import { UCX_FATAL, ucxFrame } from './ucx.js';
 
 const MAY_BE_BANNER = new RegExp([...BANNER_CLUES.map(escapeRegExp), UCX_FATAL.source].join('|'));

@@ -1,6 +1,6 @@
-import type { Frame } from '../model/frame.js';
+import type { Frame } from '../../model/frame.js';
+import { rustName } from '../rust.js';
 import { demangle } from './demangle.js';
-import { rustName } from './rust.js';
 
 const COMPILER_SUFFIX =
   / \[clone [^\]]{1,80}\]|\[abi:\w{1,40}\]|\.(?:isra|constprop|part|cold|lto_priv|llvm)\b(?:\.\d+)?/g;

@@ -1,9 +1,9 @@
-import type { Frame } from '../model/frame.js';
-import { describeSignal } from './gdb-signals.js';
+import type { Frame } from '../../model/frame.js';
+import { describeSignal } from '../gdb/signals.js';
+import { signalDescribedBy } from '../signals.js';
+import { frameAt } from '../trace.js';
 import { sanitizerBanner } from './sanitizer.js';
-import { signalDescribedBy } from './signals.js';
 import { plainSymbol } from './symbol.js';
-import { frameAt } from './trace.js';
 import { UCX_FATAL } from './ucx.js';
 
 /** A line with which a native process says that it is dying. */

@@ -1,9 +1,9 @@
-import type { Crash } from '../model/crash.js';
-import type { Frame, Thread } from '../model/frame.js';
-import { count, stripAnsi } from '../model/text.js';
-import { continuesGdbFrame, type GdbFrame, parseGdbFrame, startsGdbFrame } from './gdb-frame.js';
-import { coreSignalName } from './gdb-signals.js';
-import { blockedThreads, hasAborted } from './gdb-stacks.js';
+import type { Crash } from '../../model/crash.js';
+import type { Frame, Thread } from '../../model/frame.js';
+import { count, stripAnsi } from '../../model/text.js';
+import { continuesGdbFrame, type GdbFrame, parseGdbFrame, startsGdbFrame } from './frame.js';
+import { coreSignalName } from './signals.js';
+import { blockedThreads, hasAborted } from './stacks.js';
 
 /** Frames kept of each thread, from the innermost. */
 export const MAX_FRAMES = 256;
