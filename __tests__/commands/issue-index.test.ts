@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { refreshIssueIndex, repositoryIssues } from '../../src/commands/issue-index.js';
 import { createIdentifier } from '../../src/fingerprint/identify.js';
 import { adoptionLine } from '../../src/link/adoption.js';
-import { INDEX_ARTIFACT, INDEX_FILE } from '../../src/link/index-artifact.js';
+import { INDEX_ARTIFACT, INDEX_FILE } from '../../src/link/tracker/index-artifact.js';
 import { EMPTY_CONFIG } from '../../src/model/config.js';
 import { ServiceError } from '../../src/model/errors.js';
 import { createFailure } from '../../src/model/failure.js';

@@ -1,10 +1,10 @@
 import { answerFromCopy } from '../link/copied-issues.js';
-import { downloadIndex, findIndexArtifact, uploadIndex } from '../link/index-artifact.js';
-import { isOnDefaultBranch } from '../link/place-fix.js';
-import { emptyIndex, type IssueIndex, isComplete } from '../link/stored-index.js';
-import { answerFromTracker } from '../link/tracked-issues.js';
-import { startSession, type TrackerSession } from '../link/tracker-session.js';
-import { readAhead, readFlakyIssues, updateIndex } from '../link/update-index.js';
+import { downloadIndex, findIndexArtifact, uploadIndex } from '../link/tracker/index-artifact.js';
+import { isOnDefaultBranch } from '../link/tracker/place-fix.js';
+import { startSession, type TrackerSession } from '../link/tracker/session.js';
+import { emptyIndex, type IssueIndex, isComplete } from '../link/tracker/stored-index.js';
+import { answerFromTracker } from '../link/tracker/tracked-issues.js';
+import { readAhead, readFlakyIssues, updateIndex } from '../link/tracker/update-index.js';
 import { messageOf } from '../model/errors.js';
 import type { Artifact, ArtifactStore } from '../model/host.js';
 import type { IssueAnswers, IssueQuestion, IssueSource } from '../model/issue-knowledge.js';

@@ -4,7 +4,7 @@ import { createTraitReader } from '../fingerprint/traits.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
-import { wrapperOf } from './cut-chain.js';
+import { wrapperOf } from './compare/cut-chain.js';
 import type { KnownIssue } from './known-issue.js';
 import { type Match, matchText, type Subject, where } from './match-text.js';
 

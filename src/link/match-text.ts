@@ -1,11 +1,11 @@
 import { fingerprintOf, lacksStatement } from '../fingerprint/fingerprint.js';
 import type { IdentifiedFailure } from '../model/failure.js';
-import { compare } from './compare.js';
-import { type Chain, compareWithCutChain } from './cut-chain.js';
+import { compare } from './compare/compare.js';
+import { type Chain, compareWithCutChain } from './compare/cut-chain.js';
+import { comparePlaces, compareTests, linesFit, otherLineOfSameCode } from './compare/whereabouts.js';
+import { containsMessage } from './compare/wording.js';
 import { namesTest, quotesMessage } from './mentions.js';
 import { type IssueText, MAX_TEXT_LENGTH, type Paste } from './pastes.js';
-import { comparePlaces, compareTests, linesFit, otherLineOfSameCode } from './whereabouts.js';
-import { containsMessage } from './wording.js';
 
 /** From the strongest. `adopted` and `equal` are equal fingerprints; only `weak` does not link. */
 export const STRENGTHS = ['adopted', 'equal', 'strong', 'weak'] as const;

@@ -2,7 +2,7 @@ import { maskNoise } from '../fingerprint/noise.js';
 import type { TestName } from '../fingerprint/test-name.js';
 import type { Traits } from '../fingerprint/traits.js';
 import { escapeRegExp } from '../model/text.js';
-import { flatten } from './wording.js';
+import { flatten } from './compare/wording.js';
 
 // People paste in more shapes than any reader knows, so the raw text is searched too.
 

@@ -2,7 +2,7 @@ import { readFailuresInText } from '../evidence/logs/read-text.js';
 import { fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
 import type { Traits } from '../fingerprint/traits.js';
 import type { Failure } from '../model/failure.js';
-import { type Chain, wrapperOf } from './cut-chain.js';
+import { type Chain, wrapperOf } from './compare/cut-chain.js';
 import { type KnownComment, type KnownIssue, mayStateFailure } from './known-issue.js';
 import { splitBlocks } from './markdown.js';
 

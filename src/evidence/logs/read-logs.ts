@@ -7,11 +7,11 @@ import { baseName, count } from '../../model/text.js';
 import { readChunks, readHead } from '../chunks.js';
 import { unreadable } from '../unreadable.js';
 import { Audit, type Shortfall } from './audit.js';
-import { Excerpt } from './excerpt.js';
 import { LogReading } from './log-reading.js';
-import { createScanBuffer, MAX_LINE_BYTES, Scanner } from './scanner.js';
+import { Excerpt } from './scan/excerpt.js';
+import { createScanBuffer, MAX_LINE_BYTES, Scanner } from './scan/scanner.js';
+import { WatchedLog } from './scan/watched-log.js';
 import { MAX_FAILURES_PER_LOG } from './test-failures.js';
-import { WatchedLog } from './watched-log.js';
 
 export interface LogOptions {
   watcher: LogWatcher | null;

@@ -8,9 +8,9 @@ import { goTest } from './go-test.js';
 import { gradle } from './gradle.js';
 import { gtest } from './gtest.js';
 import { jest } from './jest.js';
+import { layoutRunners } from './layouts.js';
 import { maven } from './maven.js';
 import { mocha } from './mocha.js';
-import { others } from './others.js';
 import { pgRegress } from './pg-regress.js';
 import { playwright } from './playwright.js';
 import { pytest } from './pytest.js';
@@ -38,7 +38,7 @@ export const RUNNERS: readonly Runner[] = [
   dotnetTest,
   rspec,
   pgRegress,
-  ...others,
+  ...layoutRunners,
   failFast,
 ];
 

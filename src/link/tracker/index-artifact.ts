@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readArtifactFile } from '../evidence/archives/artifact-file.js';
-import type { Artifact, ArtifactStore } from '../model/host.js';
+import { readArtifactFile } from '../../evidence/archives/artifact-file.js';
+import type { Artifact, ArtifactStore } from '../../model/host.js';
 import { INDEX_VERSION, type IssueIndex, parseIndex, serialiseIndex } from './stored-index.js';
 
 export const INDEX_ARTIFACT = `dejafail-issues-v${INDEX_VERSION}`;

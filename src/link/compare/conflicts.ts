@@ -1,5 +1,5 @@
-import { OPERAND_SEPARATOR } from '../fingerprint/statement.js';
-import type { Traits } from '../fingerprint/traits.js';
+import { OPERAND_SEPARATOR } from '../../fingerprint/statement.js';
+import type { Traits } from '../../fingerprint/traits.js';
 import { containsMessage, outcomesDiffer } from './wording.js';
 
 /** Any abort looks like this in a core: a failed assertion, a sanitizer's report, an uncaught exception. */

@@ -195,7 +195,7 @@ function withoutNames({ source }: RegExp): RegExp {
   return new RegExp(source.replace(/\(\?<\w+>/g, '(?:'));
 }
 
-export const others: readonly Runner[] = Object.values(LAYOUTS).map((layout) => {
+export const layoutRunners: readonly Runner[] = Object.values(LAYOUTS).map((layout) => {
   const header = withoutNames(layout.header);
   const bodyEnd = anyOf(layout.end, header);
   return {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { labelledPastes } from '../../bench/accuracy/labelled.mjs';
-import { readFailuresInText } from '../../src/evidence/logs/read-text.js';
-import { createIdentifier } from '../../src/fingerprint/identify.js';
-import { findMatches } from '../../src/link/find-matches.js';
-import { EMPTY_CONFIG } from '../../src/model/config.js';
+import { labelledPastes } from '../../../bench/accuracy/labelled.mjs';
+import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
+import { createIdentifier } from '../../../src/fingerprint/identify.js';
+import { findMatches } from '../../../src/link/find-matches.js';
+import { EMPTY_CONFIG } from '../../../src/model/config.js';
 
 const identify = createIdentifier(EMPTY_CONFIG);
 

@@ -1,11 +1,11 @@
-import type { LogLine } from '../../model/log-watcher.js';
-import { ENDING } from './endings.js';
-import { GAP, type Line, toLine } from './line.js';
-import { isPassedTest } from './passed-test.js';
-import { GTEST_BANNER, GTEST_EVENT } from './runners/gtest.js';
+import type { LogLine } from '../../../model/log-watcher.js';
+import { ENDING } from '../endings.js';
+import { GAP, type Line, toLine } from '../line.js';
+import { isPassedTest } from '../passed-test.js';
+import { GTEST_BANNER, GTEST_EVENT } from '../runners/gtest.js';
+import { CTEST_LANE } from '../untangle.js';
 import type { LookBack } from './scanner.js';
 import { isTrigger, STACK_LINE } from './triggers.js';
-import { CTEST_LANE } from './untangle.js';
 
 /** Lines read before and after each marker, and before the end of a failed step or of a named log. */
 const LINES_AROUND = 400;

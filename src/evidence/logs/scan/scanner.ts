@@ -1,5 +1,5 @@
-import { decodeLenient } from '../../model/decode.js';
-import type { LogLine } from '../../model/log-watcher.js';
+import { decodeLenient } from '../../../model/decode.js';
+import type { LogLine } from '../../../model/log-watcher.js';
 import type { Finder } from './needles.js';
 import { createPlainCopier } from './plain-bytes.js';
 

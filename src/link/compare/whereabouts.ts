@@ -1,6 +1,6 @@
-import type { Place } from '../fingerprint/frames.js';
-import type { TestName } from '../fingerprint/test-name.js';
-import type { Traits } from '../fingerprint/traits.js';
+import type { Place } from '../../fingerprint/frames.js';
+import type { TestName } from '../../fingerprint/test-name.js';
+import type { Traits } from '../../fingerprint/traits.js';
 
 /** `namesake`: the same name in another suite, or another subtest of one test. */
 export type TestRelation = 'same' | 'namesake' | 'different' | 'unknown';

@@ -1,8 +1,8 @@
-import type { Run } from '../model/report.js';
-import type { CodeReview, Issue } from '../model/tracker.js';
-import type { Ancestry } from '../model/verdict.js';
-import type { Finding } from './answer.js';
-import { ask, type TrackerSession } from './tracker-session.js';
+import type { Run } from '../../model/report.js';
+import type { CodeReview, Issue } from '../../model/tracker.js';
+import type { Ancestry } from '../../model/verdict.js';
+import type { Finding } from '../answer.js';
+import { ask, type TrackerSession } from './session.js';
 
 export interface TestedCode {
   run: Run;

@@ -1,7 +1,7 @@
-import { isSanitizerReport } from '../fingerprint/fingerprint.js';
-import type { Place } from '../fingerprint/frames.js';
-import type { Traits } from '../fingerprint/traits.js';
-import { isStock } from '../fingerprint/vocabulary.js';
+import { isSanitizerReport } from '../../fingerprint/fingerprint.js';
+import type { Place } from '../../fingerprint/frames.js';
+import type { Traits } from '../../fingerprint/traits.js';
+import { isStock } from '../../fingerprint/vocabulary.js';
 import { conflictBetween, isBareAbort, sameSource } from './conflicts.js';
 import { comparePlaces, compareTests, inSameCall, type TestRelation, type Whereabouts } from './whereabouts.js';
 import { compareWording, type Wording } from './wording.js';

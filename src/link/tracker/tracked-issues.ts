@@ -1,14 +1,14 @@
-import { isVague } from '../fingerprint/fingerprint.js';
-import { createTraitReader } from '../fingerprint/traits.js';
-import type { IssueAnswer, IssueQuestion } from '../model/issue-knowledge.js';
-import type { Issue } from '../model/tracker.js';
-import type { IssueRef } from '../model/verdict.js';
-import { type Authority, answerFor, answerForNamed } from './answer.js';
-import { findMatches } from './find-matches.js';
-import { hasLabel } from './known-issue.js';
+import { isVague } from '../../fingerprint/fingerprint.js';
+import { createTraitReader } from '../../fingerprint/traits.js';
+import type { IssueAnswer, IssueQuestion } from '../../model/issue-knowledge.js';
+import type { Issue } from '../../model/tracker.js';
+import type { IssueRef } from '../../model/verdict.js';
+import { type Authority, answerFor, answerForNamed } from '../answer.js';
+import { findMatches } from '../find-matches.js';
+import { hasLabel } from '../known-issue.js';
 import { placeFix, type TestedCode } from './place-fix.js';
+import { ask, type TrackerSession } from './session.js';
 import type { IssueIndex } from './stored-index.js';
-import { ask, type TrackerSession } from './tracker-session.js';
 import { createWaiverJudge } from './waiver.js';
 
 /** Whether a linked issue still exists matters less than a verdict, so it is not asked with the last requests. */

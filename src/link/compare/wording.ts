@@ -1,5 +1,5 @@
-import type { Traits } from '../fingerprint/traits.js';
-import { isStock } from '../fingerprint/vocabulary.js';
+import type { Traits } from '../../fingerprint/traits.js';
+import { isStock } from '../../fingerprint/vocabulary.js';
 
 /**
  * How two masked messages compare. `close`: one is a part of the other, or they differ in little. `loose`: the same

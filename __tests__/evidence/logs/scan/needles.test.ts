@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createFinder } from '../../../src/evidence/logs/needles.js';
+import { createFinder } from '../../../../src/evidence/logs/scan/needles.js';
 
 const text = (options) => fc.string({ unit: fc.constantFrom(...'abAB[{ '), ...options });
 

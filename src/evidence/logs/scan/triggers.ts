@@ -1,12 +1,12 @@
-import { BANNER_CLUES, crashBanner } from '../../traces/native/crash-banner.js';
-import { MARKED_AS_FAILED } from './audit.js';
-import { BUILD_FAILED, DIAGNOSTIC_NEEDLES, diagnosticAt } from './diagnostics.js';
-import { ENDING, ENDING_NEEDLES } from './endings.js';
+import { BANNER_CLUES, crashBanner } from '../../../traces/native/crash-banner.js';
+import { MARKED_AS_FAILED } from '../audit.js';
+import { BUILD_FAILED, DIAGNOSTIC_NEEDLES, diagnosticAt } from '../diagnostics.js';
+import { ENDING, ENDING_NEEDLES } from '../endings.js';
+import { ANY_MARKER, RUNNERS } from '../runners/all.js';
+import { GTEST_PROGRESS } from '../runners/gtest.js';
+import { anyOf } from '../runners/runner.js';
+import { failedTestsCountedBy, TOTALS_NEEDLES } from '../totals.js';
 import type { Needle } from './needles.js';
-import { ANY_MARKER, RUNNERS } from './runners/all.js';
-import { GTEST_PROGRESS } from './runners/gtest.js';
-import { anyOf } from './runners/runner.js';
-import { failedTestsCountedBy, TOTALS_NEEDLES } from './totals.js';
 
 const CRASH_NEEDLES = [
   'Fatal Python error',

@@ -1,5 +1,5 @@
-import { ServiceError } from '../model/errors.js';
-import type { Comment, Issue, IssueReader } from '../model/tracker.js';
+import { ServiceError } from '../../model/errors.js';
+import type { Comment, Issue, IssueReader } from '../../model/tracker.js';
 
 /** One run's reading of a tracker: what it has seen with its own eyes, and how many requests it has left. */
 export interface TrackerSession {

@@ -1,10 +1,10 @@
-import type { IdentifiedFailure } from '../model/failure.js';
-import type { Issue } from '../model/tracker.js';
-import { adoptedIn } from './adoption.js';
-import { type Finding, howToAdopt, isEqualFingerprint } from './answer.js';
-import { isWorthReading } from './known-issue.js';
-import type { Match } from './match-text.js';
-import { ask, freshThread, type TrackerSession } from './tracker-session.js';
+import type { IdentifiedFailure } from '../../model/failure.js';
+import type { Issue } from '../../model/tracker.js';
+import { adoptedIn } from '../adoption.js';
+import { type Finding, howToAdopt, isEqualFingerprint } from '../answer.js';
+import { isWorthReading } from '../known-issue.js';
+import type { Match } from '../match-text.js';
+import { ask, freshThread, type TrackerSession } from './session.js';
 
 // Anybody can open an issue and edit it after it is labelled, so a label alone waives nothing.
 

@@ -1,7 +1,7 @@
-import type { Comment, Issue } from '../model/tracker.js';
-import { adoptedIn } from './adoption.js';
-import { commentsWorthReading, type KnownComment, type KnownIssue, mayStateFailure } from './known-issue.js';
-import { MAX_TEXT_LENGTH } from './pastes.js';
+import type { Comment, Issue } from '../../model/tracker.js';
+import { adoptedIn } from '../adoption.js';
+import { commentsWorthReading, type KnownComment, type KnownIssue, mayStateFailure } from '../known-issue.js';
+import { MAX_TEXT_LENGTH } from '../pastes.js';
 
 // The index holds text, not fingerprints, so that a project's masks and a later release's readers apply to old issues.
 

@@ -1,6 +1,6 @@
-import { readFailuresInText } from '../evidence/logs/read-text.js';
-import type { Traits } from '../fingerprint/traits.js';
-import type { Failure } from '../model/failure.js';
+import { readFailuresInText } from '../../evidence/logs/read-text.js';
+import type { Traits } from '../../fingerprint/traits.js';
+import type { Failure } from '../../model/failure.js';
 import { compare, type Likeness } from './compare.js';
 import { compareTests } from './whereabouts.js';
 

@@ -1,7 +1,7 @@
-import type { EvidenceFile } from '../../model/findings.js';
-import type { LogLine, LogWatch } from '../../model/log-watcher.js';
-import { stripAnsi } from '../../model/text.js';
-import { readHead } from '../chunks.js';
+import type { EvidenceFile } from '../../../model/findings.js';
+import type { LogLine, LogWatch } from '../../../model/log-watcher.js';
+import { stripAnsi } from '../../../model/text.js';
+import { readHead } from '../../chunks.js';
 import type { Excerpt } from './excerpt.js';
 import { createFinder, type Finder } from './needles.js';
 import type { LineConsumer, LookBack } from './scanner.js';

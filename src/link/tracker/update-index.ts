@@ -1,8 +1,8 @@
-import { ServiceError } from '../model/errors.js';
-import { DAY_MS } from '../model/time.js';
-import type { Comment, Issue, Page } from '../model/tracker.js';
+import { ServiceError } from '../../model/errors.js';
+import { DAY_MS } from '../../model/time.js';
+import type { Comment, Issue, Page } from '../../model/tracker.js';
+import { ask, freshThread, type TrackerSession } from './session.js';
 import { type Cursor, type IndexedIssue, type IssueIndex, putComment, putIssue, putThread } from './stored-index.js';
-import { ask, freshThread, type TrackerSession } from './tracker-session.js';
 
 const MAX_FLAKY_PAGES = 5;
 /** While the index lacks comments, those of this many flaky issues are listed on their own. */
