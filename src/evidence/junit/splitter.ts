@@ -29,9 +29,8 @@ const TEXT_ELEMENTS: ReadonlySet<string> = new Set([
 ]);
 const END_TAG = /<\/(?:[\w.-]{1,32}:)?([\w.-]{1,64})[ \t\r\n]{0,64}>/y;
 const TAG_THAT_MATTERS = /<(testcase|testsuite|failure|error)[ \t\r\n]/y;
-/** Bounded, so that a case with megabytes of output is given up on early, and not searched twice. */
-const SHORT_TEXT = String.raw`<!\[CDATA\[[^\]]{0,1024}(?:\](?!\]>)[^\]]{0,1024}){0,16}\]\]>|[^<]{0,2048}`;
-const OUTPUT = `<system-(?:out|err)(?:/>|>(?:${SHORT_TEXT})</system-(?:out|err)>)`;
+const TEXT = String.raw`<!\[CDATA\[[^\]]*(?:\](?!\]>)[^\]]*){0,64}\]\]>|[^<]*`;
+const OUTPUT = `<system-(?:out|err)(?:/>|>(?:${TEXT})</system-(?:out|err)>)`;
 /** Any other status may say that the test failed or was skipped. */
 const HARMLESS_ATTRIBUTE =
   ' (?:(?:name|classname|time|file|line|timestamp|assertions)="[^"]*"|status="run"|result="completed")';
@@ -39,6 +38,7 @@ const PLAIN_CASE = new RegExp(
   `${SPACE}*<testcase((?:${HARMLESS_ATTRIBUTE}){2,9}) ?(?:/>|>(?:${SPACE}*${OUTPUT}){0,2}${SPACE}*</testcase>)`,
   'y',
 );
+const LONG_OUTPUT = 16_384;
 /** Enough to hold any end tag or the opening of any section. */
 const LOOKAHEAD = 256;
 
@@ -55,6 +55,8 @@ export class Splitter {
   private sectionEnd: string | null = null;
   private element: TextElement | null = null;
   private contentStart = 0;
+  /** Cases that outgrow a chunk never match as plain ones, and would be searched twice. */
+  private outputIsLong = false;
 
   constructor(private readonly events: SplitterEvents) {}
 
@@ -108,7 +110,7 @@ export class Splitter {
     if (second === '!') this.readDeclaration(start);
     else if (second === '/') this.readEndTag(start);
     else if (this.element || second === '?') this.position = start + 1;
-    else if (!this.skipPlainCases(start)) {
+    else if (this.outputIsLong || !this.skipPlainCases(start)) {
       const tag = readStartTag(text, start);
       if (tag === 'partial') return false;
       if (tag) this.openElement(tag);
@@ -153,6 +155,7 @@ export class Splitter {
     if (element) {
       this.keepContent(start);
       this.element = null;
+      this.outputIsLong = element.content.length > LONG_OUTPUT;
       this.events.text(element);
       if (name === element.name) return;
       this.events.damaged(`a <${element.name}> is not closed`);
