@@ -1,4 +1,5 @@
 import { oneChunk } from './one-chunk.mjs';
+import { promptBottleneck } from './prompt-bottleneck.mjs';
 import { withoutUnusedToolkitParts } from './unused-toolkit-parts.mjs';
 
 /** Commander loads child_process, and net with it, only to run subcommands that are programs. We have none. */
@@ -34,6 +35,7 @@ export const bundleOptions = {
   plugins: [
     withoutUnusedToolkitParts,
     withoutSubprocessesInCommander,
+    promptBottleneck,
     oneChunk('src/entry/cli/triage.ts', ACTION_START),
   ],
   logLevel: 'warning',
