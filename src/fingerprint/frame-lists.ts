@@ -62,7 +62,7 @@ export const FOREIGN_FUNCTION = new RegExp(
 export const FOREIGN_FILE = new RegExp(
   [
     '^node:|^(?:internal/[\\w/-]+|timers|events|module)\\.js$|^<(?:frozen |internal:|anonymous>)|^native$',
-    '/lib(?:64)?/(?:python|pypy)[\\d.]+t?/(?!site-packages|dist-packages)|/Lib/(?!site-packages)[\\w/]+\\.py$',
+    '/lib(?:64)?/(?:python|pypy)[\\d.]+t?/(?!site-packages|dist-packages)|/Lib/(?!site-packages|test/test_)[\\w/]+\\.py$',
     '(?:^|/)(?:_pytest|pluggy|pytest_asyncio|xdist)/|(?:^|/)unittest/(?:case|mock|suite|runner|async_case)\\.py$',
     '(?:^|/)node_modules/',
     '/lib/ruby/\\d|/gems/(?:rspec|minitest|test-unit|bundler|rake)[\\w.-]*/',

@@ -19,7 +19,7 @@ const UNLABELLED = new RegExp(
   `(?:^|(?<!\\w)[([]|(?<!\\b(?:id|pid|port|line|size|count|index)): |\\b(?:with|got|received|was)(?: an?)? )([45]\\d\\d)${NOT_AN_AMOUNT}(?! [a-z]+s\\b)`,
   'i',
 );
-const NUMBER = /(?<![\w.:/-])\d+(?![\w/]|[.:]\d)/g;
+const NUMBER = /(?<![\w.:/-]|\bline )\d+(?![\w/]|[.:]\d)/g;
 const ABOUT_CODES = /status|(?:exit|return|error)_?code|(?<!\[)errno/i;
 /** Spares most messages the patterns above. */
 const MAY_HOLD_CODE = /status|code|err|signal|sqlstate|rc\b|http|exit|\b(?:20[0-6]|30[1-8]|4[0-2]\d|50[0-4])\b/i;

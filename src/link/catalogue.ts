@@ -48,6 +48,8 @@ function cluesOf({ test, type, places, ownWords }: Traits): string[][] {
     places[0]?.inTest ? [file] : [],
     [long, nextLong ?? firstWord(type)],
     words.length > 2 ? words.slice(0, 2) : [],
+    // The first words may be a logger's, which the paste lacks.
+    words.length > 2 ? words.slice(-2) : [],
   ];
   return clues.filter((clue): clue is string[] => clue.length > 0 && clue.every(Boolean));
 }

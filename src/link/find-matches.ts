@@ -1,10 +1,11 @@
 import { readFailuresInText } from '../evidence/logs/read-text.js';
 import { boundToTest, fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
-import { createTraitReader } from '../fingerprint/traits.js';
+import { createTraitReader, type Traits } from '../fingerprint/traits.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
 import { wrapperOf } from './compare/cut-chain.js';
+import { wordsNear } from './compare/excerpt.js';
 import type { KnownIssue } from './known-issue.js';
 import { type Match, matchText, type Subject, where } from './match-text.js';
 
@@ -28,10 +29,13 @@ function adoptionsOf({ fingerprint }: IdentifiedFailure, catalogue: Catalogue): 
     .map((source) => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }));
 }
 
+function soughtFor({ traits, wrapper, neighbours }: Subject): Traits[] {
+  return isVague(traits) ? neighbours : [traits, ...(wrapper ? [wrapper] : []), ...neighbours];
+}
+
 function pastesLike(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
-  const { traits, wrapper } = subject;
-  if (isVague(traits)) return [];
-  const sources = new Set([...catalogue.textsLike(traits), ...(wrapper ? catalogue.textsLike(wrapper) : [])]);
+  const { traits } = subject;
+  const sources = new Set(soughtFor(subject).flatMap((sought) => [...catalogue.textsLike(sought)]));
   const matches = [...sources].flatMap((source) => matchText(subject, source, catalogue.pastesIn(source), masks));
   return boundToTest(traits) ? withoutCommonplace(matches) : matches;
 }
@@ -63,15 +67,14 @@ export function findMatches(
   const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
   const subjectOf = (failure: IdentifiedFailure): Subject => {
     const traits = readTraits(failure);
-    return { failure, traits, wrapper: wrapperOf(failure, readTraits), fingerprint: fingerprintOf(traits) };
+    const neighbours = wordsNear(failure, masks).map((ownWords) => ({ ...traits, type: '', places: [], ownWords }));
+    return { failure, traits, neighbours, wrapper: wrapperOf(failure, readTraits), fingerprint: fingerprintOf(traits) };
   };
   const subjects = failures.map((failure) => {
     const printed = printedBy(failure);
     return { own: subjectOf(failure), printed: printed && subjectOf(printed) };
   });
-  const wanted = subjects.flatMap(({ own, printed }) =>
-    [own.traits, own.wrapper, printed?.traits].flatMap((traits) => traits ?? []),
-  );
+  const wanted = subjects.flatMap(({ own, printed }) => (printed ? [own, printed] : [own])).flatMap(soughtFor);
   const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, readTraits);
   const found = new Map<string, Match[]>();
   return subjects.map(({ own, printed }) => {

@@ -1,7 +1,9 @@
 import { fingerprintOf, lacksStatement } from '../fingerprint/fingerprint.js';
+import type { Traits } from '../fingerprint/traits.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { compare } from './compare/compare.js';
 import { type Chain, compareWithCutChain } from './compare/cut-chain.js';
+import { isExcerptOf } from './compare/excerpt.js';
 import { comparePlaces, compareTests, linesFit, otherLineOfSameCode } from './compare/whereabouts.js';
 import { containsMessage } from './compare/wording.js';
 import { namesTest, quotesMessage } from './mentions.js';
@@ -26,6 +28,8 @@ export interface Subject extends Chain {
   failure: IdentifiedFailure;
   /** Of the evidence alone: the failure's own may be pinned by a rule, or hold a statement from the checkout. */
   fingerprint: string;
+  /** The complaints beside a line that was only guessed to be the failure. They serve to find texts. */
+  neighbours: Traits[];
 }
 
 /** How many words of its own a message needs when it is only found in the raw text. */
@@ -104,6 +108,8 @@ function matchRawText(
       reason: `${where(source)} ${named ? 'names the test and ' : ''}quotes the message`,
     };
   }
+  if (pastes.length > 0 && pastes.every((paste) => isExcerptOf(paste.failure, failure, masks)))
+    return { source, strength: 'strong', reason: `the log has every error line that is pasted in ${where(source)}` };
   const silent = traits.ownWords.length === 0 && traits.places.length === 0;
   // Where a runner does not mark the failing line, a reader may have picked another of those that the test printed.
   const picked = traits.kind === 'error' && traits.type === '' && failure.source === 'log';

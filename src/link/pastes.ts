@@ -21,6 +21,7 @@ export interface IssueText {
 /** A failure that somebody pasted. */
 export interface Paste extends Chain {
   source: IssueText;
+  failure: Failure;
   fingerprint: string;
   /** No reader knew its format, so these are only the likeliest lines. */
   guessed: boolean;
@@ -49,7 +50,14 @@ export function readPastes(source: IssueText, readTraits: (failure: Failure) => 
     const traits = readTraits(failure);
     if (isVague(traits)) continue;
     const wrapper = wrapperOf(failure, readTraits);
-    pastes.push({ source, traits, wrapper, fingerprint: fingerprintOf(traits), guessed: failure.source === 'job' });
+    pastes.push({
+      source,
+      failure,
+      traits,
+      wrapper,
+      fingerprint: fingerprintOf(traits),
+      guessed: failure.source === 'job',
+    });
   }
   return pastes;
 }

@@ -52,6 +52,8 @@ const SCORES: readonly (readonly [number, RegExp])[] = [
   ],
   [64, /^\s*[Ee]xpected\b|\b[Ee]xpected\b.{0,200}\b(?:but|got|actual|found|to)\b|\bgot\b.{0,200}\bwant/],
   [52, /\b(?:ERROR|FATAL|CRITICAL|FAIL(?:ED|URE)?)\b|^[EF]\d{4} |level=(?:error|fatal)/],
+  // Of mere complaints, one that says what could not be done, or what was left behind, tells the most.
+  [46, /\b(?:failed|unable) to \w|\bcould ?n[o']t \w|\bleaked\b/i],
   [
     40,
     /\b(?:errors?|fail(?:s|ed|ure)?|fatal|cannot|can't|could ?n[o']t|unable to|denied|refused|not found|no such|timed? ?out|abort(?:ed|ing)?|crash(?:ed)?|unexpected|mismatch|invalid|unavailable|too many requests|bad gateway|gateway time-?out|connection reset|forbidden|unauthorized)\b/i,

@@ -29,11 +29,11 @@ export function readFailuresInText(text: string): Failure[] {
   const traces = detailed ? [] : looseTraces(passage, found).slice(0, MAX_LOOSE_TRACES);
   const all = [...failures, ...traces.map(({ failure }) => failure)];
   const guess = reading.guess?.failure;
-  if (
-    guess &&
-    failures.length === 0 &&
-    !traces.some(({ start }) => passage.lines[start]?.number === guess.evidence?.line)
-  )
-    all.push(guess);
+  if (guess && !traces.some(({ start }) => passage.lines[start]?.number === guess.evidence?.line)) {
+    const [only, ...others] = all;
+    if (failures.length === 0) all.push(guess);
+    // People paste an exception with the line of the summary that names its test.
+    else if (only && others.length === 0 && lacksDetail(only) && guess.type) all.push({ ...guess, test: only.test });
+  }
   return all.map((failure) => ({ ...failure, evidence: null }));
 }

@@ -72,6 +72,12 @@ function matchesCrash(evidence: Evidence): boolean {
   return place === 'within' && unsymbolised && sameCaller === true;
 }
 
+/** An assertion in the product is known by its expression, whatever it goes on to say of its input. */
+function matchesAbort({ a, b, place, agreement, shared, sameStatement }: Evidence): boolean {
+  if (a.kind !== 'crash' || b.kind !== 'crash' || !sameStatement || place !== 'unknown') return false;
+  return agreement === 'loose' && shared >= WORDS_ACROSS_TESTS;
+}
+
 function matchesInOneTest(evidence: Evidence): boolean {
   const { a, b, place, agreement, shared, sameStatement, sameLine, sameCaller } = evidence;
   const bothInTests = a.places[0]?.inTest === true && b.places[0]?.inTest === true;
@@ -200,6 +206,7 @@ export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness | nu
   if (
     !conflict &&
     (matchesCrash(evidence) ||
+      matchesAbort(evidence) ||
       (oneTest && matchesInOneTest(evidence)) ||
       matchesInOneFile(evidence) ||
       matchesAcrossTests(evidence))

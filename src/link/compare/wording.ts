@@ -1,5 +1,5 @@
 import type { Traits } from '../../fingerprint/traits.js';
-import { isStock } from '../../fingerprint/vocabulary.js';
+import { isStock, wordsOf } from '../../fingerprint/vocabulary.js';
 
 /**
  * How two masked messages compare. `close`: one is a part of the other, or they differ in little. `loose`: the same
@@ -29,6 +29,8 @@ interface Sentence {
 const SHARED_PER_SWAP = { close: 6, loose: 3 };
 const NAME_FROM_CODE = /[a-z]_[a-z]|.{14}/;
 const VALUE = /(?<![a-z])'[^']*'|<[^<>]*>|\[[^\][]*\]/g;
+/** A value with this many words of its own is a quoted message. */
+const WORDS_OF_QUOTATION = 5;
 const WORD = /[a-z\u0080-\u2025\u2027-\uffff][\w\u0080-\u2025\u2027-\uffff]*|#/g;
 /** Words that are the very difference between two ways in which one call fails. */
 const OUTCOME =
@@ -38,6 +40,12 @@ const sentences = new WeakMap<Traits, Sentence>();
 
 export function flatten(masked: string): string {
   return ` ${(masked.toLowerCase().match(WORD) ?? []).join(' ').replace(/#(?: #)+/g, '#')} `;
+}
+
+/** A quoted message has values of its own. A word that ends in an underscore is what is left of one. */
+function essenceOf(value: string): string {
+  const words = new Set(wordsOf(value).filter((word) => !isStock(word) && !word.endsWith('_')));
+  return words.size >= WORDS_OF_QUOTATION ? [...words].join(' ') : flatten(value);
 }
 
 function sentenceOf(traits: Traits): Sentence {
@@ -50,7 +58,7 @@ function sentenceOf(traits: Traits): Sentence {
     flat,
     prose: new Set(text.replace(VALUE, ' ').match(WORD)),
     all: new Set(flat.trim().split(' ')),
-    values: (text.match(VALUE) ?? []).map(flatten).filter((value) => /[a-z]/.test(value)),
+    values: (text.match(VALUE) ?? []).map(essenceOf).filter((value) => /[a-z]/.test(value)),
     outcomes: (text.match(OUTCOME) ?? []).map((word) => word.replace(/^time.*|deadline/, 'timeout')),
   };
   sentences.set(traits, sentence);
@@ -59,6 +67,10 @@ function sentenceOf(traits: Traits): Sentence {
 
 function disjoint(a: readonly string[], b: readonly string[]): boolean {
   return a.length > 0 && b.length > 0 && !a.some((item) => b.includes(item));
+}
+
+function quotationsOf({ values }: Sentence): string[] {
+  return values.filter((value) => wordsOf(value).length >= WORDS_OF_QUOTATION);
 }
 
 function missing(words: Set<string>, from: Set<string>): string[] {
@@ -80,7 +92,7 @@ function agreementOf(a: Sentence, b: Sentence, shared: number, most: number): Ag
     const rephrased = shared > 0 && shared === most && !/\b(?:not|true|false)\b/.test([...onlyA, ...onlyB].join(' '));
     return rephrased || shared >= SHARED_PER_SWAP.loose * swaps ? 'loose' : 'different';
   }
-  if (disjoint(a.values, b.values)) return 'loose';
+  if (disjoint(a.values, b.values) || disjoint(quotationsOf(a), quotationsOf(b))) return 'loose';
   if (shared * 2 >= most) return 'close';
   return shared > 0 || [...onlyA, ...onlyB].every(isStock) ? 'loose' : 'different';
 }

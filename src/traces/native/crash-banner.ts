@@ -59,7 +59,8 @@ export const BANNER_CLUES = [
 ];
 
 const GLIBC_ASSERTION = /(?:^|\s)(?:([^\s:]+): )?([^\s:]+):(\d+): (.{1,600}?): (Assertion [`'‘].*['’] failed\.?)$/;
-const OTHER_ASSERTION = /(?:^|\s)([^\s:]+):(\d+):? +((?:Assertion [`'].*' failed|Check failed: |Fatal(?: error)?: ).*)/;
+const OTHER_ASSERTION =
+  /(?:^|\s)([^\s:]+):(\d+):? +(?:\w+: (?=Assertion "))?((?:Assertion [`'"].*['"] failed|Check failed: |Fatal(?: error)?: ).*)/;
 const BSD_ASSERTION = /^Assertion failed: \(?(.+?)\)?, (?:function (\S+), )?file (\S+), line (\d+)/;
 const REDIS_ASSERTION = /==> ([^\s:]{1,200}):(\d+) (.+)/;
 const CLR_ASSERTION = /^Assert failure\(PID [^)]{1,100}\): (.+)/;
