@@ -54,8 +54,7 @@ test('against emulate, two runs of a step leave one check run, one tally and one
 
   const { code, outputs, warnings } = await runAction(runner, job);
   expect([code, outputs.headline]).toEqual([1, '1 new, 1 flaky']);
-  // The one operation of this flow that the emulator lacks.
-  expect(warnings).toEqual([expect.stringContaining("Could not list the issues' comments")]);
+  expect(warnings).toEqual([]);
   expect(await checkRuns()).toMatchObject([{ conclusion: 'failure', output: { annotations_count: 2 } }]);
 
   expect((await runAction(runner, job)).warnings).toEqual(warnings);
