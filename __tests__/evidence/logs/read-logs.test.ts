@@ -264,6 +264,22 @@ describe('a run that stopped early', () => {
   });
 });
 
+it('gives each line of `go test -json` to its own test when parallel tests take turns', async () => {
+  const events = [
+    ['TestCount', '=== CONT  TestCount'],
+    ['TestSizes', '=== CONT  TestSizes'],
+    ['TestCount', '    store_test.go:10: count = 3, want 4'],
+    ['TestSizes', '    store_test.go:16: does not fit'],
+    ['TestSizes', '--- FAIL: TestSizes (0.00s)'],
+    ['TestCount', '--- FAIL: TestCount (0.00s)'],
+  ].map(([Test, text]) => JSON.stringify({ Time: '', Action: 'output', Package: 'shop', Test, Output: `${text}\n` }));
+  const { failures } = await readLog(`${events.join('\n')}\n`);
+  expect(failures.map(({ test, message }) => `${test}: ${message}`).sort()).toEqual([
+    'TestCount: count = 3, want 4',
+    'TestSizes: does not fit',
+  ]);
+});
+
 describe('passing on retry', () => {
   const AGAIN = '[ RUN      ] A.b\n[  FAILED  ] A.b (0 ms)\n[ RUN      ] A.b\n[       OK ] A.b (0 ms)\n';
   it.each([

@@ -10,6 +10,8 @@ export interface Line {
   lane: string | null;
   /** The CI system or a build tool marked it as an error. */
   flagged: boolean;
+  /** The test that printed it, where `go test -json` says. */
+  goTest?: string;
 }
 
 /** Stands where lines were skipped. */
@@ -44,9 +46,10 @@ const MAX_PREFIXES = 6;
 /** `go test -json` wraps each line of output in an event. */
 function fromGoEvent(line: Line): Line {
   try {
-    const event: { Output?: unknown; Package?: unknown } = JSON.parse(line.text);
+    const event: { Output?: unknown; Package?: unknown; Test?: unknown } = JSON.parse(line.text);
     if (typeof event.Output !== 'string') return { ...line, lane: 'events' };
-    return { ...line, text: event.Output.trimEnd(), lane: String(event.Package) };
+    const goTest = typeof event.Test === 'string' ? event.Test : undefined;
+    return { ...line, text: event.Output.trimEnd(), lane: String(event.Package), goTest };
   } catch {
     return line;
   }

@@ -77,10 +77,21 @@ function groupLanes(lines: readonly Line[]): readonly Line[] {
     .map(({ line }) => line);
 }
 
+/** When parallel tests take turns, `go test -v` prints `=== NAME`; `-json` drops that line, and names the test in each event. */
+function withGoTestsNamed(lines: readonly Line[]): readonly Line[] {
+  if (!lines.some(({ goTest }) => goTest)) return lines;
+  return lines.flatMap((line, at) => {
+    const switched =
+      line.goTest && line.goTest !== lines[at - 1]?.goTest && !/^\s*(?:===|---) [A-Z]+\b/.test(line.text);
+    return switched ? [{ ...line, text: `=== NAME  ${line.goTest}` }, line] : [line];
+  });
+}
+
 /** The lines as each program printed them: streams apart, one frame to a line, and no shared indentation. */
 export function untangle(lines: readonly Line[]): Line[] {
   const restored: Line[] = [];
-  for (const line of groupLanes(withoutLearnedPrefixes(lines))) restored.push(...withLinesRestored(line));
+  for (const line of withGoTestsNamed(groupLanes(withoutLearnedPrefixes(lines))))
+    restored.push(...withLinesRestored(line));
   const texts = dedent(restored.map(({ text }) => text));
   const flush = restored.map((line, at) => (texts[at] === line.text ? line : { ...line, text: texts[at] ?? '' }));
   return flush.some(({ text }) => CTEST_VERBOSE.test(text)) ? groupCtestOutput(flush) : flush;
