@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as a,c as b,d as c,e as d}from"./chunk-JNW7JZEE.js";import"./chunk-BMRLMYK4.js";import"./chunk-Q4FSHP7V.js";import"./chunk-HAJF2Z77.js";import"./chunk-XQEFWRXY.js";import"./chunk-UWUIHFI2.js";import"./chunk-XX4GYOKI.js";import"./chunk-NM77ZFLF.js";import"./chunk-CHIUILKI.js";import"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";export{d as reportRecurrences,a as resolveIssues,c as tallyStarter,b as unlessOutOfReach};

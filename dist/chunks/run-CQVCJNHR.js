@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-5MCE4ZX7.js";import"./chunk-VFHUBEBB.js";import"./chunk-SFJC6SXE.js";import"./chunk-4GAKW2JD.js";import"./chunk-QJ3ACBZI.js";import"./chunk-LPOAPTSZ.js";import"./chunk-3VWUCLFZ.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-CHIUILKI.js";import"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};
