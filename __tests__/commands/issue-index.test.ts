@@ -156,7 +156,7 @@ describe('a flaky label', () => {
     const source = ['assertTrue(pool.blocked());', 'assertTrue(pool.woken());'];
     const hub = await hubWith({ labels, body: pasted(trace(1)) });
     const { answers } = await askAbout(hub, { failures: [1, 2].map((line) => failureIn(trace(line), { source })) });
-    expect(answers.map(({ ruling }) => ruling.blocking)).toEqual([false, true]);
+    expect(answers.map(({ ruling }) => ruling?.verdict ?? 'new')).toEqual(['flaky', 'new']);
   });
 
   test.each([

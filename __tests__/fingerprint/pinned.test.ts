@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { labelledPastes } from '../../bench/accuracy/labelled.mjs';
 import { failureIn } from '../link/failures.js';
 
-const samples = labelledPastes().flatMap((set) => set.samples);
+const samples = labelledPastes('short').flatMap((set) => set.samples);
 const CAUSES = [
   ...['credits-assert', 'timer-count', 'rkey-segv', 'cache-use-after-free', 'cursor-npe', 'lookup-503', 'topic-fenced'],
   ...[

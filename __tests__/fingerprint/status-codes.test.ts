@@ -24,6 +24,7 @@ test.each([
   'gave up with N ms left',
   'busy port: N',
   'no item[N]',
+  'expected status OK, got GOAWAY (last_stream_id=N)',
   'peer 10.0.0.1:N left',
 ])('503 and 401 are noise in "%s"', (message) => {
   expect(fingerprintWith(message, 503)).toBe(fingerprintWith(message, 401));

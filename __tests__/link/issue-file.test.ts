@@ -57,6 +57,35 @@ describe('a paste is found', () => {
   });
 });
 
+describe('with the source checked out, a paste of a bare assertion on another line', () => {
+  const source = [
+    'class PoolTest {',
+    '  void testRelease() {',
+    '    pool.release();',
+    '    assertTrue(pool.isBlocked());',
+    '    assertTrue(pool.isWoken());',
+    '  }',
+    '  void testEvict() {',
+    '    assertTrue(pool.isEmpty());',
+    '  }',
+    '}',
+  ];
+  const failedAt = (line) =>
+    `java.lang.AssertionError\n\tat org.junit.Assert.assertTrue(Assert.java:42)\n\tat a.PoolTest.testRelease(PoolTest.java:${line})`;
+  const answerTo = (line) => answerFrom([{ body: pasted(failedAt(line)) }], failureIn(failedAt(5), { source }));
+
+  test('is only related if that line is another such assertion of the function', async () => {
+    expect(await answerTo(4)).toMatchObject({
+      ruling: null,
+      related: [{ reason: expect.stringContaining('but another statement') }],
+    });
+  });
+
+  test.each([3, 8, 70])('links if line %i is none, since the code has then moved', async (line) => {
+    expect((await answerTo(line)).ruling).toMatchObject({ verdict: 'known', basis: 'similarity' });
+  });
+});
+
 test('an open issue is preferred, and then the oldest', async () => {
   const { ruling, related } = await answerFrom([{ body: BODY, state: 'CLOSED' }, { body: BODY }, { body: BODY }]);
   expect(ruling.issue.number).toBe(2);

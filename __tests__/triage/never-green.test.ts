@@ -88,6 +88,18 @@ describe('a core that nothing explains blocks', () => {
   });
 });
 
+it('a rule stops ignoring a crash once the issue that it names is closed as completed', async () => {
+  const issues = (state) => JSON.stringify([{ number: 7, title: 'Death test leaves a core', body: '', state }]);
+  const dir = workspace({
+    [RULES]: rules({ ignore: true, issue: '#7', match: { crash: { frames: ['flush'] } } }),
+    'open.json': issues('OPEN'),
+    'closed.json': issues('CLOSED'),
+  });
+  dumpCore({ dir, source: CRASH, name: 'victim' });
+  expect(await outcome(dir, '--outcome', 'success', '--issues', `${dir}/open.json`)).toBe('0 expected');
+  expect(await outcome(dir, '--outcome', 'success', '--issues', `${dir}/closed.json`)).toBe('1 known!');
+});
+
 describe('missing evidence blocks', () => {
   it('a failed step with no failure is new, and shows the likeliest lines', async () => {
     const dir = workspace({

@@ -1,21 +1,30 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-const FOLDER = new URL('pastes/', import.meta.url);
+/** The sets that the score is fitted on. `held-out` is only measured. */
+export const TUNING_SETS = ['short', 'long', 'neighbours', 'ordinary'];
 
 /**
- * Made-up, model-labelled failures in the shapes that people paste. Each file is one project; a line `@@@ NAME`
- * starts a paste, and pastes of one name have one cause.
+ * Made-up, model-labelled failures in the shapes that people paste, from a folder of `pastes/`. Each file is one
+ * project. A line `@@@ CAUSE` starts a paste, and `@@@ CAUSE FAMILY` one whose text does not tell it from the other
+ * causes of that family.
  */
-export function labelledPastes() {
-  return readdirSync(FOLDER).map((file) => {
-    const pieces = readFileSync(new URL(file, FOLDER), 'utf8')
+export function labelledPastes(set) {
+  const folder = new URL(`pastes/${set}/`, import.meta.url);
+  return readdirSync(folder).map((file) => {
+    const pieces = readFileSync(new URL(file, folder), 'utf8')
       .split(/^@@@ (.+)\n/m)
       .slice(1);
     const samples = [];
-    for (let i = 0; i < pieces.length; i += 2)
-      samples.push({ cause: pieces[i], log: pieces[i + 1], paste: fenced(pieces[i + 1]) });
+    for (let i = 0; i < pieces.length; i += 2) {
+      const [cause, family = cause] = pieces[i].trim().split(' ');
+      samples.push({ cause, family, log: pieces[i + 1], paste: fenced(pieces[i + 1]) });
+    }
     return { name: file.replace('.txt', ''), samples };
   });
+}
+
+export function areStrangers(a, b) {
+  return a.cause !== b.cause && (a.family ?? a.cause) !== (b.family ?? b.cause);
 }
 
 export function fenced(text) {

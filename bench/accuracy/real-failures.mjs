@@ -53,7 +53,7 @@ export function realFailures({ name, files, causes, build, run }) {
         return { cause, lookAlike, log: output, paste: paste(output), sources };
       });
     });
-    return { name, samples };
+    return { name, samples, eachTwin: true };
   } finally {
     rmSync(root, { recursive: true, force: true });
   }

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { areStrangers } from './labelled.mjs';
 
 /** Triages one sample's log against issues made of the others' pastes, and gives the failures with their causes. */
 async function attempt(triage, sample, others) {
@@ -26,10 +27,10 @@ async function attempt(triage, sample, others) {
 }
 
 /**
- * Each sample is tried against all the issues of other causes: once alone, where any link is wrong, and once with each
- * single paste of its own cause added, which it should find.
+ * Each sample is tried against all the issues of other causes: once alone, where any link is wrong, and once with the
+ * other pastes of its own cause added, which it should find. `eachTwin` adds those one at a time.
  */
-export async function score(triage, { name, samples }) {
+export async function score(triage, { name, samples, eachTwin = false }) {
   const result = {
     name,
     repeats: 0,
@@ -44,7 +45,7 @@ export async function score(triage, { name, samples }) {
   const fingerprints = new Map();
   for (const [index, sample] of samples.entries()) {
     const label = `${name} ${index + 1} (${sample.cause})`;
-    const strangers = samples.filter(({ cause }) => cause !== sample.cause);
+    const strangers = samples.filter((other) => areStrangers(sample, other));
     const alone = await attempt(triage, sample, strangers);
     fingerprints.set(sample, alone[0]?.fingerprint);
     const wrong = alone.find(({ linkedTo }) => linkedTo);
@@ -53,17 +54,19 @@ export async function score(triage, { name, samples }) {
       if (sample.lookAlike) result.alike++;
       result.faults.push(`${label}: linked to ${wrong.linkedTo}: ${wrong.reason}`);
     }
-    for (const twin of samples.filter((other) => other !== sample && other.cause === sample.cause)) {
-      const failures = await attempt(triage, sample, [...strangers, twin]);
+    const twins = samples.filter((other) => other !== sample && other.cause === sample.cause);
+    for (const added of eachTwin ? twins.map((twin) => [twin]) : twins.length > 0 ? [twins] : []) {
+      const failures = await attempt(triage, sample, [...strangers, ...added]);
       result.repeats++;
       if (failures.some(({ linkedTo }) => linkedTo === sample.cause)) result.linked++;
-      else result.faults.push(`${label}: not linked to ${samples.indexOf(twin) + 1}`);
+      else result.faults.push(`${label}: not linked to ${added.map((twin) => samples.indexOf(twin) + 1)}`);
     }
   }
   for (const a of samples) {
     const same = samples.filter((b) => b !== a && fingerprints.get(a) === fingerprints.get(b));
-    result.equal += same.filter((b) => b.cause === a.cause).length;
-    const other = same.find((b) => b.cause !== a.cause);
+    const equal = same.filter((b) => b.cause === a.cause).length;
+    result.equal += eachTwin ? equal : Math.min(1, equal);
+    const other = same.find((b) => areStrangers(a, b));
     if (other) {
       result.merged++;
       result.faults.push(`${name} (${a.cause}): has the fingerprint of ${other.cause}`);

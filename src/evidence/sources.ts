@@ -19,8 +19,8 @@ export interface Sources {
 }
 
 /** Only files with these names are indexed: a workspace has far more files than the failures mention. */
-function mentionedNames(failures: readonly Failure[]): Set<string> {
-  const paths = new Set<string>();
+function mentionedNames(failures: readonly Failure[], places: readonly Frame[]): Set<string> {
+  const paths = new Set(places.flatMap(({ file }) => file ?? []));
   for (const { frames, declared } of failures) {
     for (const { file } of frames) if (file) paths.add(file);
     if (declared) paths.add(declared.path);
@@ -52,14 +52,15 @@ function readLines(path: string): string[] | null {
   }
 }
 
-/** Finds the files that `failures` mention. */
+/** Finds the files that `failures` mention, and those of `places`. */
 export function openSources(
   dir: string,
   { tree, checkouts }: Pick<Evidence, 'tree' | 'checkouts'>,
   failures: readonly Failure[],
+  places: readonly Frame[] = [],
 ): Sources {
   const checkout = mainCheckout(dir, checkouts);
-  const index = new SourceIndex(filesNamed(mentionedNames(failures), tree, checkout));
+  const index = new SourceIndex(filesNamed(mentionedNames(failures, places), tree, checkout));
   const lines = new Map<string, string[] | null>();
   return {
     holds: (frame) => index.fileOf(frame) !== null,

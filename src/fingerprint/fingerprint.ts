@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { shortHash } from '../model/hash.js';
 import { type Place, placeKey, withoutFunction } from './frames.js';
 import type { Traits } from './traits.js';
 
@@ -29,7 +29,7 @@ export function origin({ places }: Traits): Place[] {
 export function boundToTest(traits: Traits): boolean {
   const { kind, waited, type, places, ownWords, statement } = traits;
   const [innermost] = places;
-  if (kind === 'timeout' || (waited && innermost?.inTest !== false)) return true;
+  if (kind === 'timeout' || (waited && (innermost?.inTest !== false || ownWords.length <= TELLING_WORDS))) return true;
   if (!innermost) return kind === 'assertion' || !type || ownWords.length < TELLING_WORDS;
   if (kind === 'assertion') {
     // A helper of the tests may live anywhere, but it is seldom several calls away from them.
@@ -68,8 +68,8 @@ function withoutRustBacktrace(traits: Traits): Traits {
 
 function testKey({ test, places, ownWords }: Traits): string {
   if (test) return `${test.suite}.${test.name}/${ownWords.length > 0 ? '' : test.subtest}`;
-  const outermost = places.findLast((place) => place.inTest);
-  return outermost ? placeKey(outermost) : '';
+  // A script has no test's name, and its outermost frame may be a framework's that every script shares.
+  return places.some((place) => place.inTest) ? places.map(placeKey).join() : '';
 }
 
 export function fingerprintOf(read: Traits): string {
@@ -86,6 +86,7 @@ export function fingerprintOf(read: Traits): string {
     places.length > 0 ? places.map(placeKey).join() : binary,
     bound ? testKey(traits) : '',
     bound || !caller?.inTest ? callStatement : '',
+    ...traits.companions,
   ];
-  return `${VERSION}:${hash('sha256', parts.join('\n')).slice(0, 16)}`;
+  return `${VERSION}:${shortHash(parts.join('\n'))}`;
 }

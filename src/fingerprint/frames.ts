@@ -8,8 +8,10 @@ import {
   FOREIGN_MODULE,
   FOREIGN_NAMESPACES,
   GUARD_FUNCTION,
+  IN_SUPPORT_FOLDER,
   IN_TEST_FOLDER,
   INSTALLED_PACKAGE,
+  JS_BUILT_IN,
   TEST_FILE,
   TEST_FUNCTION,
   TEST_SCOPE,
@@ -48,6 +50,10 @@ function inForeignNamespace(parts: readonly string[]): boolean {
   return false;
 }
 
+function isTestCode(file: string, path: string): boolean {
+  return TEST_FILE.test(file) || IN_TEST_FOLDER.test(path) || IN_SUPPORT_FOLDER.test(path);
+}
+
 function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   const printed = frame.function ?? '';
   const path = (frame.file ?? '').slice(-MAX_PATH_LENGTH).replaceAll('\\', '/');
@@ -58,7 +64,7 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   if (!last && !file) return null;
   if (GO_FILE.test(file) ? FOREIGN_GO_PACKAGE.test(printed) : !script && inForeignNamespace(parts)) return null;
   // On macOS, the loader's entry point is called `start`.
-  if (!file && /^(?:runtime|testing)\.|^start$/.test(printed)) return null;
+  if (!file && (/^(?:runtime|testing)\.|^start$/.test(printed) || JS_BUILT_IN.test(printed))) return null;
   if (!script && (parts.length === 1 || last.startsWith('__rust_')) && FOREIGN_FUNCTION.test(last)) return null;
   if (
     (!JVM_FILE.test(path) && FOREIGN_FILE.test(path)) ||
@@ -72,8 +78,7 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
   const anonymous = script ? NAMELESS.test(last) || printed.endsWith('>') : /\$anonfun\$(?:new)?[$\d]/.test(printed);
   const name = anonymous ? '' : last;
   const scope = script || !name ? file.replace(/\.\w+$/, '') : (parts.at(-2) ?? '');
-  const inTest =
-    TEST_FILE.test(file) || IN_TEST_FOLDER.test(path) || TEST_SCOPE.test(scope) || TEST_FUNCTION.test(name);
+  const inTest = isTestCode(file, path) || TEST_SCOPE.test(scope) || TEST_FUNCTION.test(name);
   const installedAs = INSTALLED_PACKAGE.exec(path)?.[1] ?? null;
   return { name, scope, file, inTest, guard: GUARD_FUNCTION.test(name), installedAs };
 }
@@ -104,14 +109,14 @@ export function createPlaceFinder(config: ProjectConfig): PlaceFinder {
         if (places.length === 0) installed.push(place);
         continue;
       }
-      if (places.length === 0 && inTest && installed.length > 0) places.push(...outermostPackage(installed));
+      if (places.length === 0 && inTest && !file.endsWith('.rb')) places.push(...outermostPackage(installed));
       if (places.push(place) >= limit || (inTest && name === test)) break;
     }
     return (places.length > 0 ? places : outermostPackage(installed)).slice(0, limit);
   };
 }
 
-/** The installed package that a test calls directly is the code under test, as under tox. */
+/** The installed package that a test calls directly is the code under test, as under tox. Ruby's tests load theirs from the checkout. */
 function outermostPackage(installed: readonly (Place & Reading)[]): Place[] {
   const called = installed.at(-1)?.installedAs;
   return installed.filter((place) => place.installedAs === called);
@@ -129,7 +134,7 @@ export function projectFrames(frames: readonly Frame[], config: ProjectConfig): 
 /** The place as a bare `file:line` would give it. */
 export function withoutFunction(place: Place): Place {
   const { frame, file } = place;
-  const inTest = TEST_FILE.test(file) || IN_TEST_FOLDER.test((frame.file ?? '').replaceAll('\\', '/'));
+  const inTest = isTestCode(file, (frame.file ?? '').replaceAll('\\', '/'));
   return { frame, name: '', scope: file.replace(/\.\w+$/, ''), file, inTest, guard: false };
 }
 

@@ -9,6 +9,7 @@ const DECORATIONS: readonly (readonly [RegExp, string])[] = [
   // C and C++
   [/\(anonymous namespace\)::|\{anonymous\}::|`anonymous namespace'::|\[(?:abi:|clone )[^\][]*\]/g, ''],
   [/^(?:non-)?virtual thunk to |^[\w.-]+!|@@?\w[\w.]*$|\+0x[0-9a-f]+$/g, ''],
+  [/(?<=\babsl::)lts_\d+::/, ''],
   [/::(?:\{lambda|<lambda|\$_\d|'lambda).*/, ''],
   [/\boperator(?![\w$]).*/, 'operator'],
   // Go: the import path, the receiver's brackets, closures

@@ -14,6 +14,10 @@ export interface Gist {
   ownWords: string[];
 }
 
+export function withoutPackages(text: string): string {
+  return text.replace(PACKAGE_OF_CLASS, '');
+}
+
 /** It remembers messages, since a run with many failures has few that differ by more than their numbers. */
 export function createGistReader(projectMasks: readonly string[]): (message: string) => Gist {
   const masks = projectMasks.map((pattern) => new RegExp(pattern, 'g'));
@@ -24,7 +28,7 @@ export function createGistReader(projectMasks: readonly string[]): (message: str
     if (known) return known;
     const gist = message
       .split('\n')
-      .map((line) => maskNoise(line, masks).replace(PACKAGE_OF_CLASS, '').slice(0, MAX_LINE_LENGTH))
+      .map((line) => withoutPackages(maskNoise(line, masks)).slice(0, MAX_LINE_LENGTH))
       .join(' ');
     const read = { gist, ownWords: [...new Set(wordsOf(gist).filter((word) => !isStock(word)))] };
     seen.set(key, read);

@@ -2,15 +2,15 @@ import type { ProjectConfig } from '../model/config.js';
 import type { Failure, Identity } from '../model/failure.js';
 import { clip } from '../model/text.js';
 import { boundToTest, fingerprintOf, lacksStatement, origin } from './fingerprint.js';
+import type { Place } from './frames.js';
+import { lookAlikeLines } from './look-alikes.js';
 import { checkedOutStatement, type SourceLines } from './statement.js';
 import { createTraitReader, type Traits } from './traits.js';
 
 const MAX_SUMMARY_LENGTH = 80;
 const MAX_SIGNATURE_LENGTH = 200;
 
-function withCheckedOutStatements(traits: Traits, sourceLines: SourceLines): Traits {
-  const [innermost] = traits.places;
-  if (!innermost || !lacksStatement(traits)) return traits;
+function withCheckedOutStatements(traits: Traits, innermost: Place, sourceLines: SourceLines): Traits {
   const statement = checkedOutStatement(innermost.frame, sourceLines);
   const callStatement = traits.caller ? checkedOutStatement(traits.caller.frame, sourceLines) : '';
   return statement || callStatement ? { ...traits, statement, callStatement } : traits;
@@ -37,9 +37,13 @@ export function createIdentifier(config: ProjectConfig, sourceLines?: SourceLine
   const readTraits = createTraitReader(config);
   return (failure) => {
     const traits = readTraits(failure);
+    const signature = signatureOf(failure, traits);
+    const [innermost] = traits.places;
+    if (!sourceLines || !innermost || !lacksStatement(traits)) return { fingerprint: fingerprintOf(traits), signature };
     return {
-      fingerprint: fingerprintOf(sourceLines ? withCheckedOutStatements(traits, sourceLines) : traits),
-      signature: signatureOf(failure, traits),
+      fingerprint: fingerprintOf(withCheckedOutStatements(traits, innermost, sourceLines)),
+      signature,
+      lookAlikeLines: lookAlikeLines(innermost.frame, innermost.name, sourceLines),
     };
   };
 }

@@ -13,25 +13,29 @@ const LOCATION_PREFIX = /^(?:[A-Za-z]:)?[^\s:]+\.\w{1,5}(?::\d+){1,2}(?::\s*|$)(
 const BEFORE_C_ASSERTION = /^[^\s:]+: [^\s:]+:\d+: .*?: (?=Assertion )/;
 /** Lines that explain or locate a failure, and differ with the runner's verbosity. */
 const COMMENTARY =
-  /^(?:[-+?] |[-+]{3}|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
-/** A heading, or a bare call whose result is on the next line. */
-const LEADS_ON = /:$|^[\w:.>-]+\(.*\)$/;
+  /^(?:[-+?] |[-+]{3}(?!>)|@@|\^|at |Error Trace:|Test:|Diff:|Full diff|Use -v|note: |Stack ?[Tt]race|Google Test trace|(?:Test f|F)ailed$|Failure\/Error:|\[signal |\S+:\d+$)/;
+/** A heading, AssertJ's description, or a bare call whose result is on the next line. */
+const LEADS_ON = /:$|^\[[^\]]+\]$|, not from Cypress\.$|^[\w:.>-]+\(.*\)$/;
 const VALUE_LINE =
   /^(?:actual|expected|received|which is|left|right|got|want|but|messages?|error|reason|cause(?!: <))\b[\w ]{0,12}:/i;
 const EXPECTED_NUMBER =
   /(?:\b(?:expected|want(?:ed)?)(?: ?:)? ?[<[(]?|\d !?== |to (?:deeply |strictly )?equal )(-?\d{1,3}(?:\.\d+)?)(?=[>\]),;]|$| but)/im;
 /** ScalaTest, Mocha and others end a message with its place. */
 const LOCATION_SUFFIX = / \((?:[\w-]+\.\w{1,5}:\d+|(?:[A-Z]:)?[/\\][^\s()]+\.[cm]?[jt]s)\)$/;
-/** Go's panic goes on to quote whatever the leaked goroutine happened to log. */
-const LATE_LOG = /(?<=^Log in goroutine after \S{1,200} has completed):.*/;
+/** Go's panic names the test that happened to leave the goroutine, and quotes whatever that happened to log. */
+const LATE_LOG = /(?<=^Log in goroutine after )\S{1,200} has completed.*/;
 /** Awaitility begins with where the condition was written, in words that vary with its release and the JVM. */
 const CONDITION_PLACE =
   /(?:Assertion condition defined as a|Condition with|Lambda expression in)(?: lambda expression in)? [\w.$]+\.[\w$]+(?: that uses [\w.$]+(?:, [\w.$]+){0,20})?:? /;
+/** ScalaTest's words for any wait. */
+const EVENTUALLY = /The code passed to eventually never returned normally\. .{0,80} Last failure message: /;
 /** A logger's own columns, up to its level: time, host, thread and the like. */
 const LOGGER_PREFIX =
   /^(?:.{0,80}\d\d:\d\d:\d\d.{0,100}?[ <[(](?:ERROR|FATAL|CRITICAL|FAIL|Fatal(?=>)|Error(?=>))[\]>) :-]+|\{ failed \[FAILED\] )/;
-/** A rule across the page ends the message, and a dump or advice follows. */
-const BANNER = /^(?:={5}|-{5}|\*{3})/;
+/** A rule across the page or a diff's heading ends the message, and a dump or advice follows. */
+const BANNER = /^(?:={5}|-{5}|\*{3}|- Expected\b)/;
+/** Gomega puts the test's own description above these, and the error below. */
+const GOMEGA_ERROR = /^(?:Unexpected error|Expected success, but got an error):$/;
 /** Gomega prints an error as a Go value around its text. The group is that text. */
 const ERROR_DUMP = /^(?:<[\w*./]+(?: \| 0x[0-9a-f]+)?>: ?\{?|[{}],?|cause: <.*|occurred|(?:s|msg): "(.*)",)$/;
 
@@ -64,14 +68,15 @@ export function readMessage(message: string, printedType: string | null): Messag
       .trim()
       .replace(/^E {2,}/, '')
       .replace(LOCATION_SUFFIX, '')
-      .replace(CONDITION_PLACE, '');
+      .replace(CONDITION_PLACE, '')
+      .replace(EVENTUALLY, 'Timed out: ');
     if (lines.length === 0) {
       line = line
         .replace(LOGGER_PREFIX, '')
         .replace(BEFORE_C_ASSERTION, '')
         .replace(LOCATION_PREFIX, '')
         .replace(/^panic: | \[recovered.*\]$/g, '')
-        .replace(LATE_LOG, '');
+        .replace(LATE_LOG, 'a test has completed');
       const named = TYPE_PREFIX.exec(line);
       if (named && !type) {
         type = named[1] ?? null;
@@ -80,12 +85,12 @@ export function readMessage(message: string, printedType: string | null): Messag
       } else if (printedType && line.startsWith(`${printedType}:`)) line = line.slice(printedType.length + 1).trim();
     }
     if (lines.length > 0 && BANNER.test(line)) break;
-    if (lines[0] === 'Unexpected error:') line = line.replace(ERROR_DUMP, '$1');
+    if (lines.some((above) => GOMEGA_ERROR.test(above))) line = line.replace(ERROR_DUMP, '$1');
     if (line === lines.at(-1)) continue;
     if (!line || (COMMENTARY.test(line) && (lines.length > 0 || !/^[-+?] |^at /.test(line)))) continue;
     const previous = lines.at(-1);
     if (previous) wantsMore = LEADS_ON.test(previous) || (wantsMore && wordsOf(previous).every(isStock));
-    if (!wantsMore && !VALUE_LINE.test(line)) break;
+    if (!wantsMore && !VALUE_LINE.test(line) && !GOMEGA_ERROR.test(line)) break;
     if (lines.push(line) === MAX_KEY_LINES) break;
   }
   const cause = causeAt < 0 ? '' : firstLine(message.slice(causeAt + CAUSED_BY.length));

@@ -18,9 +18,18 @@ const SPANS: readonly RegExp[] = [
   /(?<![\w:])(?:(?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}|(?:[0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4})(?:%\w+)?(?!\w)/gi,
   /(?<=:\/\/)[^\s/'"<>)\]]+/g,
   /\blocalhost\b|(?<![\w.-])[a-z][\w-]{0,62}(?:\.[\w-]{1,63}){0,6}(?=:\d{4,5}\b)(?<!\.[a-z]{1,2}|\.(?:cpp|java|scala))/gi,
-  /(?<=(?:\b|_)(?:id|uuid|uid|token|host|hostname|seed|nonce)(?:=|: )['"]?)[\w.-]+/gi,
+  // In markup and selectors, an id is a name from the source.
+  /(?<=(?:\b|_)(?:id|uuid|uid|token|host|hostname|seed|nonce)(?:=|: )['"]?)(?<!(?:<(?:a|button|div|form|input|label|li|select|span|textarea) [^<>]{0,200}|\[(?:data-[a-z-]{0,40})?)id=['"])[\w.-]+/gi,
   new RegExp(`(?<=\\d) ?${UNIT}(?![\\w])`, 'gi'),
 ];
+
+/** Windows has its own words for the errors of a socket. */
+const ON_WINDOWS: readonly (readonly [RegExp, string])[] = [
+  [/Only one usage of each socket address \S+ \S+ is normally permitted/, 'Address already in use'],
+  [/An existing connection was forcibly closed by the remote host/, 'Connection reset by peer'],
+  [/No connection could be made because the target machine actively refused it/, 'Connection refused'],
+];
+const WINDOWS_CLUE = /Only one usage|forcibly closed|actively refused/;
 
 const PATH = /(?<![\w#/\\.:~@+-])(?:[A-Za-z]:|file:\/\/#?|[\w.~@+-]*)(?:[/\\]{1,2}[\w#.~@+-]+)+[/\\]?/g;
 const TEMPORARY = /^\.?te?mp|[/\\](?:te?mp|T)[/\\]+[^/\\.]+$/i;
@@ -45,10 +54,18 @@ function maskWord(word: string): string {
   return word.length >= 5 && RANDOM_LETTERS.test(word) ? NOISE : word;
 }
 
+function inPosixWords(text: string): string {
+  return ON_WINDOWS.reduce(
+    (said, [windows, posix]) => said.replace(windows, posix),
+    text.replace('[WinError ', '[Errno '),
+  );
+}
+
 /** One line without addresses, ports, ids, times, durations, folders or numbers. */
 export function maskNoise(line: string, projectMasks: readonly RegExp[] = []): string {
   let text = line.slice(0, MAX_LINE_LENGTH);
   for (const mask of projectMasks) text = text.replace(mask, NOISE);
+  if (WINDOWS_CLUE.test(text)) text = inPosixWords(text);
   for (const span of SPANS) text = text.replace(span, NOISE);
   if (/[/\\]/.test(text)) text = text.replace(PATH, maskPath);
   return text

@@ -20,9 +20,11 @@ const UNLABELLED = new RegExp(
   'i',
 );
 const NUMBER = /(?<![\w.:/-]|\bline )\d+(?![\w/]|[.:]\d)/g;
-const ABOUT_CODES = /status|(?:exit|return|error)_?code|(?<!\[)errno/i;
+/** Tcl's `[status node field]` reads a counter. */
+const ABOUT_CODES = /(?<!\[)status|(?:exit|return|error)_?code|(?<!\[)errno/i;
 /** Spares most messages the patterns above. */
 const MAY_HOLD_CODE = /status|code|err|signal|sqlstate|rc\b|http|exit|\b(?:20[0-6]|30[1-8]|4[0-2]\d|50[0-4])\b/i;
+const NAMED_NUMBER = /(?:\b|_)(?:id|stream|node|shard|job|rank|port|pid|attempt|index)[ =]\d+/gi;
 const COMPARISON = /expect|assert|want|actual|got|[!=]=|equal/i;
 
 /** The statuses, exit codes and error numbers in a message, sorted. `statement` is the failing line of source. */
@@ -41,7 +43,8 @@ export function statusCodes(message: string, statement: string): string[] {
     if (statuses.length > 1 && (aboutCodes || statuses.length === numbers.length)) {
       for (const status of statuses) codes.add(status);
     } else if (aboutCodes && numbers.length <= 2) {
-      for (const number of numbers) if (number.length <= 3) codes.add(number);
+      for (const number of new Set(message.replace(NAMED_NUMBER, '').match(NUMBER)))
+        if (number.length <= 3) codes.add(number);
     }
   }
   return [...codes].sort();

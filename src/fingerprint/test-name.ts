@@ -48,6 +48,19 @@ function fileAsTest(test: string): TestName | null {
   return { name: names.at(-1) ?? '', suite: absolute ? '' : (names.at(-2) ?? ''), subtest: '', parameters: '' };
 }
 
+/** The methods of a suite run as subtests of one function, and each is a test in its own right. */
+function goTestName(parent: string, path: string): TestName {
+  const [first = '', ...rest] = path.split('/');
+  const inSuite = first !== '' && (parent === 'Test' || /^Test[A-Z_]/.test(first));
+  const parameters = inSuite ? rest.join('/') : path;
+  return {
+    name: inSuite ? first : parent,
+    suite: inSuite ? parent : '',
+    subtest: maskNoise(parameters.replaceAll('/', ' ')),
+    parameters,
+  };
+}
+
 export function parseTestName(printed: string): TestName {
   const test = printed.slice(0, MAX_NAME_LENGTH).trim();
   const plain = PLAIN.exec(test);
@@ -59,8 +72,7 @@ export function parseTestName(printed: string): TestName {
   if (reversed) return parseTestName(`${reversed[3]}.${reversed[1]}${reversed[2] ?? ''}`);
   const go = GO_TEST.exec(test);
   if (go && !test.includes('::') && !/^[\w.]*[A-Z]\w*\.$|^\w+\/[A-Z]\w*\.$/.test(test.slice(0, go.index + 1))) {
-    const subtest = maskNoise((go[2] ?? '').replaceAll('/', ' '));
-    return { name: go[1] ?? '', suite: '', subtest, parameters: go[2] ?? '' };
+    return goTestName(go[1] ?? '', go[2] ?? '');
   }
   const gtest = GTEST.exec(test);
   if (gtest && !SOURCE_EXTENSION.test(test)) {

@@ -1,6 +1,7 @@
 import type { ProjectConfig } from '../model/config.js';
 import type { Failure } from '../model/failure.js';
 import { baseName } from '../model/text.js';
+import { companionsIn } from './companions.js';
 import { TEST_FUNCTION } from './frame-lists.js';
 import { createPlaceFinder, type Place } from './frames.js';
 import { createGistReader } from './gist.js';
@@ -23,6 +24,8 @@ export interface Traits {
   /** The words of `gist` that are not a test framework's own. */
   ownWords: string[];
   codes: string[];
+  /** What the other errors of a group say, masked and sorted. */
+  companions: string[];
   /** The small number that a comparison expected. */
   expected: string;
   /** The failing statement's source, where the evidence prints it. */
@@ -40,7 +43,7 @@ export interface Traits {
 
 const MAX_PLACES = 8;
 const ASSERTION_TYPE =
-  /assert|ComparisonFailure|Expectation|TestFailed|MultipleFailures|^(?:Equal|True|False|Null|Xunit)Exception$|^(?:failure|failed)$/i;
+  /assert|ComparisonFailure|Expectation|TestFailed|FailTest|MultipleFailures|^(?:Equal|True|False|Null|Xunit)Exception$|^(?:failure|failed)$/i;
 const ASSERTION_MESSAGE =
   /^(?:assert|expect|value of:|not equal|should |check failed)|\b(?:assertion|expected\b.*\b(?:but|got|actual|to)\b|got\b.*\bwant)|, want | is NOT correct!|\bcheck .+ has failed/i;
 const TIMEOUT = /time[d ]{0,2}out|deadline exceeded/i;
@@ -49,7 +52,9 @@ const ANNOTATED_TESTS = /\.(?:java|kt|cs)$/;
 const TEST_CLASS = /[a-z0-9](?:Tests?|IT|ITCase)$/;
 /** A build tool says this of whatever failed inside it, so the target's or command's name does not name a cause. */
 const STEP_ONLY =
-  /^g?make(?:\[\d+\])?: \*\*\* \[|Execution failed for task '[^']*'\.?$|\bE?LIFECYCLE\b|Lifecycle script|There (?:are|were) (?:test failures|failing tests)|ninja: build stopped|\b(?:exit(?:ed)?|returned) (?:with )?(?:non-zero )?(?:exit )?(?:code|status):? '?\d+'?[.)]*$/;
+  /^The test step failed|^g?make(?:\[\d+\])?: \*\*\* \[|Execution failed for task '[^']*'\.?$|\bE?LIFECYCLE\b|Lifecycle script|There (?:are|were) (?:test failures|failing tests)|ninja: build stopped|\b(?:exit(?:ed)?|returned) (?:with )?(?:non-zero )?(?:exit )?(?:code|status):? '?\d+'?[.)]*$/;
+/** A memory checker names only the kind of fault, which is the type. */
+export const CHECKER_REPORT = /^(?:(?:Address|Leak|Thread|Memory)Sanitizer|Valgrind): /;
 const WAITED =
   /time[d ]{0,2}out|deadline exceeded|\bwait(?:ed|ing) for\b|\bwithin #|\bin time\b|never (?:returned|satisfied)/i;
 const WATCHDOG = /\btimed out\b|\bwatchdog\b|\btimeout (?:expired|exceeded|reached)/i;
@@ -74,8 +79,9 @@ function testIn(places: readonly Place[]): TestName | null {
       ({ name, scope, file, guard }) => name && !guard && ANNOTATED_TESTS.test(file) && TEST_CLASS.test(scope),
     );
   if (!place) return null;
-  const gtest = place.name === 'TestBody' && /^(\w+)_([^_]+)_Test$/.exec(place.scope);
-  if (place.name === 'TestBody' && !gtest) return null;
+  const isBody = /^test_?body$/i.test(place.name);
+  const gtest = isBody && /^(\w+)_([^_]+)_Test$/.exec(place.scope);
+  if (isBody && !gtest) return null;
   const suite = place.file.endsWith('.go') ? '' : place.scope;
   return {
     name: gtest ? (gtest[2] ?? '') : place.name,
@@ -133,7 +139,8 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const message = readMessage(signalOnly ? '' : failure.message, failure.type);
     const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');
     const { gist, ownWords: words } = readGist(text);
-    const ownWords = failure.source === 'job' && stack.length === 0 && STEP_ONLY.test(text) ? [] : words;
+    const stock = CHECKER_REPORT.test(text) || (failure.source === 'job' && stack.length === 0 && STEP_ONLY.test(text));
+    const ownWords = stock ? [] : words;
     const named = simpleType(
       (EMPTY_TYPE.test(failure.type ?? '') ? message.type : failure.type) ?? crash?.signal ?? '',
     );
@@ -147,7 +154,7 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const caller = callerOfHelper(places, test);
     const printed = innermost ? printedStatement(trace, innermost.frame) : '';
     // A statement that raises a message of its own adds nothing to that message.
-    const redundant = ownWords.length > 0 && /^(?:raise|throw)/.test(printed);
+    const redundant = ownWords.length > 0 && /^(?:raise|throw|(?:pytest|self)\.fail\()/.test(printed);
     const statement = signalOnly?.[1]
       ? normaliseSource(signalOnly[1])
       : quotedExpression(failure.message, innermost?.file ?? '') || (redundant ? '' : printed);
@@ -159,6 +166,7 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
       gist,
       ownWords,
       codes: statusCodes(text, statement),
+      companions: [...new Set(companionsIn(trace).map((said) => readGist(said).gist))].sort(),
       expected: expectedNumber(text),
       statement,
       callStatement: caller ? printedStatement(trace, caller.frame) : '',

@@ -34,7 +34,7 @@ export function howToAdopt(failure: IdentifiedFailure, issue: Issue): string {
   return `Someone with write access can adopt the cause by commenting "${adoptionLine(failure.fingerprint)}" on ${issue.label}`;
 }
 
-/** Links before the rest; among links, open issues first, then equal fingerprints, then the oldest. */
+/** Links before the rest; among links, open issues first, then equal fingerprints, then clear matches, then the oldest. */
 function bestPerIssue(matches: readonly Match[]): Match[] {
   const weak = (match: Match): number => Number(match.strength === 'weak');
   const closed = (match: Match): number => Number(match.source.issue.state !== 'open');
@@ -44,6 +44,7 @@ function bestPerIssue(matches: readonly Match[]): Match[] {
       closed(a) - closed(b) ||
       Number(isEqualFingerprint(b)) - Number(isEqualFingerprint(a)) ||
       Number(a.doubtful ?? false) - Number(b.doubtful ?? false) ||
+      Number(a.narrow ?? false) - Number(b.narrow ?? false) ||
       byPreference(a.source.issue, b.source.issue) ||
       STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength),
   );

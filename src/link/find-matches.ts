@@ -1,13 +1,12 @@
 import { readFailuresInText } from '../evidence/logs/read-text.js';
-import { boundToTest, fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
-import { createTraitReader, type Traits } from '../fingerprint/traits.js';
+import { boundToTest } from '../fingerprint/fingerprint.js';
 import type { ProjectConfig } from '../model/config.js';
 import type { IdentifiedFailure } from '../model/failure.js';
 import { type Catalogue, createCatalogue } from './catalogue.js';
-import { wrapperOf } from './compare/cut-chain.js';
-import { wordsNear } from './compare/excerpt.js';
 import type { KnownIssue } from './known-issue.js';
-import { type Match, matchText, type Subject, where } from './match-text.js';
+import type { Subject } from './match-paste.js';
+import { type Match, matchText, where } from './match-text.js';
+import { createExaminer } from './specimen.js';
 
 /** Where a project files one message test by test, that message does not say which issue another test belongs to. */
 function withoutCommonplace(matches: Match[]): Match[] {
@@ -29,14 +28,11 @@ function adoptionsOf({ fingerprint }: IdentifiedFailure, catalogue: Catalogue): 
     .map((source) => ({ source, strength: 'adopted', reason: `${where(source)} gives this failure's fingerprint` }));
 }
 
-function soughtFor({ traits, wrapper, neighbours }: Subject): Traits[] {
-  return isVague(traits) ? neighbours : [traits, ...(wrapper ? [wrapper] : []), ...neighbours];
-}
-
 function pastesLike(subject: Subject, catalogue: Catalogue, masks: readonly RegExp[]): Match[] {
   const { traits } = subject;
-  const sources = new Set(soughtFor(subject).flatMap((sought) => [...catalogue.textsLike(sought)]));
-  const matches = [...sources].flatMap((source) => matchText(subject, source, catalogue.pastesIn(source), masks));
+  const matches = [...catalogue.textsLike(subject)].flatMap((source) =>
+    matchText(subject, source, catalogue.pastesIn(source), masks),
+  );
   return boundToTest(traits) ? withoutCommonplace(matches) : matches;
 }
 
@@ -63,19 +59,14 @@ export function findMatches(
   issues: readonly KnownIssue[],
   config: ProjectConfig,
 ): Match[][] {
-  const readTraits = createTraitReader(config);
   const masks = config.masks.map((pattern) => new RegExp(pattern, 'g'));
-  const subjectOf = (failure: IdentifiedFailure): Subject => {
-    const traits = readTraits(failure);
-    const neighbours = wordsNear(failure, masks).map((ownWords) => ({ ...traits, type: '', places: [], ownWords }));
-    return { failure, traits, neighbours, wrapper: wrapperOf(failure, readTraits), fingerprint: fingerprintOf(traits) };
-  };
+  const examine = createExaminer(config, masks);
   const subjects = failures.map((failure) => {
     const printed = printedBy(failure);
-    return { own: subjectOf(failure), printed: printed && subjectOf(printed) };
+    return { own: examine(failure), printed: printed && examine(printed) };
   });
-  const wanted = subjects.flatMap(({ own, printed }) => (printed ? [own, printed] : [own])).flatMap(soughtFor);
-  const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, readTraits);
+  const wanted = subjects.flatMap(({ own, printed }) => (printed ? [own, printed] : [own]));
+  const catalogue = createCatalogue(issues.toSorted(byPreference), wanted, examine);
   const found = new Map<string, Match[]>();
   return subjects.map(({ own, printed }) => {
     const { test, places } = own.traits;

@@ -1,14 +1,17 @@
-import { readFailuresInText } from '../evidence/logs/read-text.js';
-import { fingerprintOf, isVague } from '../fingerprint/fingerprint.js';
-import type { Traits } from '../fingerprint/traits.js';
-import type { Failure } from '../model/failure.js';
-import { type Chain, wrapperOf } from './compare/cut-chain.js';
+import { plainLinesOf, readFailuresInText } from '../evidence/logs/read-text.js';
+import { withFurtherChecks } from '../fingerprint/further-checks.js';
+import { createFailure, type Failure } from '../model/failure.js';
+import { firstLine } from '../model/text.js';
 import { type KnownComment, type KnownIssue, mayStateFailure } from './known-issue.js';
 import { splitBlocks } from './markdown.js';
+import { kindOfLine } from './overlap/line-kinds.js';
+import type { Specimen } from './specimen.js';
 
 /** GitHub's own limit. Of a longer text, only the start is read. */
 export const MAX_TEXT_LENGTH = 65_536;
-const MAX_PASTES_PER_TEXT = 50;
+const [MAX_PASTES_PER_TEXT, MAX_UNREAD_BLOCKS] = [50, 3];
+/** A message is known in its line by its end, since a prefix may have been taken off. */
+const QUOTED_END = 20;
 
 /** An issue's body, or one of its comments. */
 export interface IssueText {
@@ -16,15 +19,6 @@ export interface IssueText {
   /** Null for the body. */
   comment: KnownComment | null;
   text: string;
-}
-
-/** A failure that somebody pasted. */
-export interface Paste extends Chain {
-  source: IssueText;
-  failure: Failure;
-  fingerprint: string;
-  /** No reader knew its format, so these are only the likeliest lines. */
-  guessed: boolean;
 }
 
 export function textsOf(issue: KnownIssue): IssueText[] {
@@ -35,29 +29,31 @@ export function textsOf(issue: KnownIssue): IssueText[] {
   }));
 }
 
-function failuresIn(text: string): Failure[] {
-  const { code, prose } = splitBlocks(text);
-  const pasted = code.slice(0, MAX_PASTES_PER_TEXT).flatMap((block) => readFailuresInText(block));
-  if (pasted.length > 0 && !mayStateFailure(prose)) return pasted;
-  const unfenced = readFailuresInText(prose);
-  return [...pasted, ...unfenced.filter((failure) => failure.source !== 'job' || pasted.length === 0)];
+/** The likeliest line of a quoted program is a statement that raises an error, and no error. */
+function isListing({ source, message, trace }: Failure): boolean {
+  const quoted = firstLine(message).slice(-QUOTED_END);
+  const line = source === 'job' && trace.split('\n').find((text) => text.includes(quoted));
+  return typeof line === 'string' && kindOfLine(line.trim()) === 'source';
 }
 
-export function readPastes(source: IssueText, readTraits: (failure: Failure) => Traits): Paste[] {
-  if (!mayStateFailure(source.text)) return [];
-  const pastes: Paste[] = [];
-  for (const failure of failuresIn(source.text).slice(0, MAX_PASTES_PER_TEXT)) {
-    const traits = readTraits(failure);
-    if (isVague(traits)) continue;
-    const wrapper = wrapperOf(failure, readTraits);
-    pastes.push({
-      source,
-      failure,
-      traits,
-      wrapper,
-      fingerprint: fingerprintOf(traits),
-      guessed: failure.source === 'job',
-    });
-  }
-  return pastes;
+function failuresIn(text: string): Failure[] {
+  const { code, prose } = splitBlocks(text);
+  const pasted = code
+    .slice(0, MAX_PASTES_PER_TEXT)
+    .flatMap((block) => readFailuresInText(block))
+    .filter((failure) => !isListing(failure));
+  if (pasted.length > 0 && !mayStateFailure(prose)) return pasted;
+  const unfenced = readFailuresInText(prose);
+  if (pasted.length > 0) return [...pasted, ...unfenced.filter(({ source }) => source !== 'job')];
+  // Output in which no line reads as a failure can still be a part of one.
+  const unread = code
+    .slice(0, MAX_UNREAD_BLOCKS)
+    .map((block) => createFailure({ source: 'job', message: '', surroundings: plainLinesOf(block) }));
+  return [...unfenced, ...unread];
+}
+
+/** The failures that somebody pasted. */
+export function readPastes({ text }: IssueText, examine: (failure: Failure) => Specimen): Specimen[] {
+  if (!mayStateFailure(text)) return [];
+  return withFurtherChecks(failuresIn(text), 'pasted').slice(0, MAX_PASTES_PER_TEXT).map(examine);
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** The first `digits` of a SHA-256, in hexadecimal. Stored ids and pinned fingerprints depend on it never changing. */
 export function shortHash(text: string, digits = 16): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, digits);
+  return hash('sha256', text).slice(0, digits);
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

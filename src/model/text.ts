@@ -2,10 +2,15 @@
 const ANSI = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b/g;
 // XML cannot hold ESC, so report writers spell it out or put a stand-in there.
 const SPELLED_COLOUR = /(?:#x1B|\\x1b|\\u001b|\\033|\\e|&#(?:27|x1b);|\^\[|[\ufffd\u241b])\[[0-9;]*[mK]/gi;
+// A browser drops ESC from what is copied. Only a reset or a list of codes shows that `[5m` is no duration.
+const SURELY_COLOUR = /\[(?:0|\d{1,3}(?:;\d{1,3}){1,9})m/;
+const BARE_COLOUR = /\[\d{1,3}(?:;\d{1,3}){0,9}m/g;
 
 export function stripAnsi(text: string): string {
   const plain = text.includes('\x1b') ? text.replace(ANSI, '') : text;
-  return plain.includes('[') ? plain.replace(SPELLED_COLOUR, '') : plain;
+  if (!plain.includes('[')) return plain;
+  const unspelled = plain.replace(SPELLED_COLOUR, '');
+  return SURELY_COLOUR.test(unspelled) ? unspelled.replace(BARE_COLOUR, '') : unspelled;
 }
 
 export function firstLine(text: string): string {

@@ -1,7 +1,7 @@
 import { frameAt, MAX_STACK_FRAMES, type TraceFormat, toMessage } from './trace.js';
 
-// PHPUnit's `/src/Store.php:12`, Catch2's `at store.cpp:12`, ExUnit's `test/store_test.exs:12: (test)`.
-const PLACE = /^\s*(?:at )?((?:\w:)?[^\s:]+\.[a-z]{1,5}):(\d+)(?:: \(\w+\)|:)?$/;
+// PHPUnit's `/src/Store.php:12`, Catch2's `at store.cpp:12`, and the last line of a doctest under pytest.
+const PLACE = /^\s*(?:at )?((?:\w:)?[^\s:]+\.[a-z]{1,5}):(\d+)(?:: DocTestFailure|:)?$/;
 // ScalaTest ends its message with the place.
 const TRAILING = / \(([\w$]+\.scala):(\d+)\)$/;
 

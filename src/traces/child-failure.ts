@@ -2,7 +2,7 @@ import { firstLine } from '../model/text.js';
 import type { Trace } from './trace.js';
 
 const REPORTS_A_CHILD =
-  /CalledProcessError|ChildFailedError|FailedJobsException|BrokenProcessPool|Process(?:Exited|Raised|Execution)(?:Exception|Error)|RemoteError|non-?zero (?:exit|return|status)|\bexit(?:ed)?(?: with)?(?: error| exit)? (?:status|code|value)|\b(?:return ?code|exit_?code)\b|\b(?:sub|child |worker )?process(?: \S+)? (?:has )?(?:died|crashed|failed|exited|terminated with)|\bcommand (?:\S+ )?failed|\bworker \S+ crashed|died with <Signals|race detected during execution/i;
+  /CalledProcessError|ChildFailedError|FailedJobsException|BrokenProcessPool|Process(?:Exited|Raised|Execution)(?:Exception|Error)|RemoteError|non-?zero (?:exit|return|status)|\bexit(?:ed)?(?: with)?(?: error| exit)? (?:status|code|value)|\b(?:return ?code|exit_?code)\b|\b(?:sub|child |worker )?process(?: \S+)? (?:has )?(?:died|crashed|failed|exited|terminated with)|\bcommand (?:\S+ )?failed|\bworker \S+ crashed|died with <Signals|Jest worker encountered|race detected during execution/i;
 
 /** Whether a message says only that another process failed, so that the cause is in what that process printed. */
 export function reportsChild(message: string): boolean {

@@ -13,7 +13,13 @@ export interface Thrown {
 const CLASS_NAME = /(?:Exception|Error|Throwable|Failure|Failed|Fault|Exit|Interrupt|Timeout|Warning)(?:\$\w*|`\d)?$/;
 const HEADING = /^([A-Za-z_][\w$.\\`+]*(?:::\w+)*)(?: ?:(?:\s|$)|$| \[\w+\]:)/;
 const CARRIER =
-  /(?:^|\.)(?:(?:Execution|Completion|InvocationTarget|UndeclaredThrowable|TargetInvocation|Aggregate|UncheckedExecution)Exception|(?:Base)?ExceptionGroup)$/;
+  /(?:^|\.)(?:(?:Execution|Completion|InvocationTarget|UndeclaredThrowable|TargetInvocation|Aggregate|UncheckedExecution)Exception|(?:Base)?ExceptionGroup|UncaughtExceptionError)$/;
+
+/** Java's `new Outer(cause)` takes the cause's class and message for its own message. */
+const WRAPPING = /^(?:[\w$.]+(?:Exception|Error): (?=(?:[a-z_]\w*\.){2,}[A-Z][\w$]*(?:Exception|Error)(?::|$)))+/;
+
+/** Marks a column of the source that is quoted above it. */
+export const CARET = /^\s*\^+$/;
 
 export function isExceptionName(name: string): boolean {
   return CLASS_NAME.test(name);
@@ -22,10 +28,18 @@ export function isExceptionName(name: string): boolean {
 /** The class in `store.LoadError: no item`, if the message starts with one. */
 export function exceptionNamedBy(message: string): string | null {
   const name = HEADING.exec(firstLine(message))?.[1];
-  const qualified = /^(?:[a-z_]\w*\.)+[A-Z][a-z]\w*: /.test(message);
+  const qualified = /^(?:(?:[a-z_]\w*\.)+|(?:[A-Z]\w*::)+)[A-Z][a-z]\w*:\s/.test(message);
   return name && (qualified || isExceptionName(name)) && !/^(?:Fail(?:ure|ed)|Warning|Timeout|Exit)$/.test(name)
     ? name
     : null;
+}
+
+/** The exception that a wrapper's message quotes, so that it makes no difference whether the text goes on to the cause. */
+export function unwrapped<T extends Pick<Thrown, 'type' | 'message'>>(thrown: T): T {
+  const wrappers = WRAPPING.exec(firstLine(thrown.message))?.[0];
+  if (!wrappers) return thrown;
+  const message = thrown.message.slice(wrappers.length);
+  return { ...thrown, type: exceptionNamedBy(message), message };
 }
 
 /** It says nothing but what its cause says. */

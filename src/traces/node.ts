@@ -1,11 +1,15 @@
 import type { Frame } from '../model/frame.js';
 import { type Dialect, readAtStacks } from './at-stack.js';
+import { CARET } from './exception.js';
 import { frameAt, type Trace, type TraceFormat } from './trace.js';
 
 // Vitest writes `❯ load store.js:2:9` for `at load (store.js:2:9)`.
 const FRAME = /^(?:at|❯) (?:async )?(.+):(\d+):\d+\)?(?: \{|,)?$/;
 const PLACELESS = /^at (?:async )?([^(]+) \((?:<anonymous>|native|index \d+)\)(?: \{)?$/;
-const HEADING = /^(?:Uncaught:? |Unhandled rejection )?((?:[A-Z][\w$]*)?(?:Error|Exception))( \[\w+\])?(:.*|)$/;
+const HEADING = /^(?:Uncaught:? |Unhandled rejection |[⨯✖✗×] )?((?:[A-Z][\w$]*)?(?:Error|Exception))( \[\w+\])?(:.*|)$/;
+
+/** What a logger, or Node's warning of a rejection, puts before an error. */
+const LOGGED = /^.{0,80}?(?:\b(?:ERROR|WARN)\b.{0,60}?[:\]]|RejectionWarning:|^error:) (?=\w*Error: )/;
 
 function frame(text: string): Frame | null {
   const match = FRAME.exec(text);
@@ -22,7 +26,7 @@ function frame(text: string): Frame | null {
 }
 
 function heading(text: string): ReturnType<Dialect['heading']> {
-  const match = HEADING.exec(text);
+  const match = HEADING.exec(text) ?? HEADING.exec(text.replace(LOGGED, ''));
   if (!match) return null;
   const [, type = '', code = '', rest] = match;
   return { type, text: type + (code === ' [Error]' ? '' : code) + rest };
@@ -42,7 +46,12 @@ function withType(trace: Trace): Trace {
   return trace.type || !trace.message ? trace : { ...trace, type: 'Error', message: `Error: ${trace.message}` };
 }
 
+/** Node and Deno quote the line that threw, above a caret. */
+function withoutSource(lines: readonly string[]): string[] {
+  return lines.map((line, at) => (CARET.test(line) || CARET.test(lines[at + 1] ?? '') ? '' : line));
+}
+
 export const node: TraceFormat = {
-  clues: ['js:', 'ts:', 'sx:', '(node:', '.vue:', '.coffee:', '<anonymous>'],
-  read: (lines, alone) => readAtStacks(lines, alone, DIALECT).map(withType),
+  clues: ['js:', 'ts:', 'sx:', '(node:', '.vue:', '.coffee:', '<anonymous>', ')\n    at '],
+  read: (lines, alone) => readAtStacks(withoutSource(lines), alone, DIALECT).map(withType),
 };

@@ -1,7 +1,7 @@
 import type { Failure } from '../model/failure.js';
 import { firstLine, stripAnsi } from '../model/text.js';
 import { childFailure, reportsChild } from './child-failure.js';
-import { exceptionNamedBy, isExceptionName } from './exception.js';
+import { exceptionNamedBy, isExceptionName, unwrapped } from './exception.js';
 import { findTraces, lastResort } from './find-traces.js';
 import { jvm } from './jvm.js';
 import { withAssertionClass } from './python/pytest.js';
@@ -42,6 +42,8 @@ function tracesIn(text: string): Trace[] {
   if (traces.length > 0) return traces;
   const found = findTraces(lines, true);
 
+  // A runtime's assertion above its test's frames is read both as a crash and as their message.
+  if (found[1]?.fatal && found[0]?.type === null && !found[0].crash && found[1].start === found[0].start) found.shift();
   const [first] = found;
   // What a Go test logged may quote a stack, which is then only part of its message.
   const quoted =
@@ -67,7 +69,9 @@ function readOwn({ type, message, trace }: FailureText, found: Trace | undefined
   const said = PLACEHOLDER.test(message.trim()) ? '' : (PYTEST_PHASE.exec(message)?.[2] ?? message);
   if (!found) {
     const fuller = !said || trace.includes(firstLine(said)) ? trace : '';
-    const own = stated(type, said && !fuller.trimStart().startsWith(firstLine(said)) ? said : fuller || said);
+    const own = unwrapped(
+      stated(type, said && !fuller.trimStart().startsWith(firstLine(said)) ? said : fuller || said),
+    );
     return { type: own.type, message: own.message || message.trim() || NO_DETAIL, frames: [], crash: null };
   }
   const { frames, crash = null } = found;

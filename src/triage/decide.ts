@@ -24,11 +24,11 @@ const SIGN_OF_CRASH =
   /\bSIG(?:SEGV|ABRT|BUS|ILL|FPE)\b|\b[Ss]egmentation fault\b|\bSEGFAULT\b|core dumped|\bworker '[^']*' crashed/;
 
 /** A rule gives the verdict, and the issues add their link. Only the closing of the rule's own issue overrules it. */
-function withIssue(rule: Ruling, answer: IssueAnswer | null): Ruling {
+function withIssue(rule: Ruling, ignored: boolean, answer: IssueAnswer | null): Ruling {
   const linked = answer?.ruling;
   if (!linked) return rule;
   // A version gate says more exactly than the closing does which code has the fix.
-  const gated = rule.verdict === 'expected' || rule.verdict === 'regression';
+  const gated = (rule.verdict === 'expected' && !ignored) || rule.verdict === 'regression';
   if (!rule.issue || !answer.fixed || gated) return { ...rule, issue: linked.issue };
   return {
     ...linked,
@@ -61,9 +61,9 @@ export function decide(
 ): Decision[] {
   const own = failures.map((failure, index): Ruling => {
     if (failure.unreadable) return { ...NEW, reason: 'it cannot be read, so nothing can explain it' };
-    const rule = outcomes[index]?.ruling;
+    const { ruling: rule, ignored = false } = outcomes[index] ?? {};
     const answer = answers[index] ?? null;
-    return rule ? withIssue(rule, answer) : (answer?.ruling ?? NEW);
+    return rule ? withIssue(rule, ignored, answer) : (answer?.ruling ?? NEW);
   });
   return failures.map((failure, index) => {
     const outcome = outcomes[index];

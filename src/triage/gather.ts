@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { findEvidence } from '../evidence/find-evidence.js';
 import { openSources, type Sources } from '../evidence/sources.js';
 import { createIdentifier } from '../fingerprint/identify.js';
-import type { Failure, IdentifiedFailure } from '../model/failure.js';
+import { type Failure, type IdentifiedFailure, mayHoldSeveralChecks } from '../model/failure.js';
 import type { TestCounts } from '../model/report.js';
 import { loadRules } from '../rules/load.js';
 import { collectLogEvidence } from '../rules/log-evidence.js';
@@ -45,14 +45,17 @@ export async function gather(options: TriageOptions): Promise<Gathered> {
   options.log?.progress('Looking for reports, logs and cores');
   const evidence = await findEvidence({ ...options, dir });
   const logs = collectLogEvidence(ruleSet);
-  const { tests, failures, stepFailure, warnings, gaps } = await readEvidence(
+  const { tests, stepFailure, warnings, gaps, ...read } = await readEvidence(
     dir,
     evidence,
     { watcher: logs, daemons: ruleSet.config.daemons },
     options,
   );
 
-  const sources = openSources(dir, evidence, stepFailure ? [...failures, stepFailure] : failures);
+  const checks = read.failures.some(mayHoldSeveralChecks) ? await import('../fingerprint/further-checks.js') : null;
+  const logged = checks ? read.failures.flatMap(checks.placesLoggedBy) : [];
+  const sources = openSources(dir, evidence, stepFailure ? [...read.failures, stepFailure] : read.failures, logged);
+  const failures = checks?.withFurtherChecks(read.failures, sources.linesOf) ?? read.failures;
   const identityOf = createIdentifier(ruleSet.config, sources.linesOf);
   const identify = (failure: Failure): IdentifiedFailure => Object.assign({}, failure, identityOf(failure));
   // A test that passed on retry did not fail the step, so something else did.

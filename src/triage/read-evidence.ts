@@ -24,7 +24,7 @@ async function readAllLogs(
   watcher: LogWatcher,
   { outcome, log = SILENT }: TriageOptions,
 ): Promise<LogFindings> {
-  if (evidence.logs.length === 0) return { ...NOTHING, likeliest: null, shortfalls: [] };
+  if (evidence.logs.length === 0) return { ...NOTHING, likeliest: null, lastLines: '', shortfalls: [] };
   const { readLogs } = await import('../evidence/logs/read-logs.js');
   return readLogs(evidence.logs, { watcher, outcome, log });
 }
@@ -66,11 +66,12 @@ function unreadFailures(
   });
 }
 
-function bareStepFailure(evidence: Evidence): Failure {
+function bareStepFailure(evidence: Evidence, surroundings: string): Failure {
   const advice = evidence.logs.length > 0 ? '' : ' Keep its output in a .log file to see the likeliest lines here.';
   return createFailure({
     source: 'job',
     message: `The test step failed, but no report, log or core shows why.${advice}`,
+    surroundings,
   });
 }
 
@@ -104,7 +105,7 @@ export async function readEvidence(
   const nothingFound = [evidence.junit, evidence.logs, failures, warnings, gaps].every((list) => list.length === 0);
   if (nothingFound && !outcome)
     warnings.push('Found no JUnit report, log or core. Name them with the junit, logs or cores option.');
-  const stepFailure = outcome === 'failure' ? (logs.likeliest ?? bareStepFailure(evidence)) : null;
+  const stepFailure = outcome === 'failure' ? (logs.likeliest ?? bareStepFailure(evidence, logs.lastLines)) : null;
   gaps.push(...unreadFailures(logs, failures, stepFailure));
   return { tests: junit.tests, failures, stepFailure, warnings, gaps };
 }

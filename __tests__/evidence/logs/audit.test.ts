@@ -56,6 +56,11 @@ describe('beside a waived failure', () => {
       "  ✖ inner (1ms)\n✖ outer (2ms)\nℹ fail 2\n✖ failing tests:\n✖ inner (1ms)\n  Error: port in use\n✖ outer (2ms)\n  '1 subtest failed'\n",
       {},
     ],
+    [
+      "GoogleTest counts a suite's failure apart",
+      'a.cc:4: Failure\nport in use\n[  FAILED  ] Shelf: SetUpTestSuite or TearDownTestSuite\n\n 1 FAILED TEST SUITE\n',
+      {},
+    ],
     ['the step succeeded', `${WAIVED}5 tests, 1 failure\n`, { outcome: 'success' }],
   ])('the job passes if %s', async (_, log, options) => {
     expect(await judge(log, options)).toMatchObject({ ok: true, incomplete: [] });

@@ -120,8 +120,25 @@ export const EXPECTED = {
   prove: ["store counts | got: '3' | store.t:3"],
   meson: ['shelf | error: cannot open shelf.db | -'],
   automake: ['shelf.sh | error: cannot open shelf.db | -'],
+  trial: [
+    'trial_store.StoreTests.test_counts | twisted.trial.unittest.FailTest: 3 != 4 | test_counts trial_store.py:9',
+    'trial_store.StoreTests.test_loads | twisted.trial.unittest.FailTest: Success result expected on <Deferred at 0x7fee02bcbd40 current result: None>, found failure result instead: | load trial_store.py:5',
+    'trial_store.ShelfTests.test_holds | builtins.OSError: no shelf | setUp trial_store.py:17',
+    'trial_store.ShelfTests.test_tilts | builtins.OSError: no shelf | setUp trial_store.py:17',
+    'trial_store.StoreTests.test_sweeps | twisted.trial.util.DirtyReactorAggregateError: Reactor was unclean. | -',
+  ],
+  deno: ['loads a lamp | TypeError: no lamp | load deno_store.js:1'],
+  exunit: [
+    'loads a lamp (StoreTest) | KeyError: key :lamp not found in: | Keyword.fetch! keyword.ex:608',
+    'counts (StoreTest) | Assertion with == failed | store_test.exs:11',
+    'waits (StoreTest) | exit: exited in: GenServer.call(:shelf, :drain, 5000) | GenServer.call gen_server.ex:1135',
+    'links (StoreTest) | KeyError: key :desk not found in: | Keyword.fetch! keyword.ex:608',
+    'ShelfTest | KeyError: key :shelf not found in: | Keyword.fetch! keyword.ex:608 | stopped',
+  ],
   minitest: [
     'StoreTest#test_counts | Expected: 4 | store_test.rb:9',
     'StoreTest#test_loads | KeyError: no item lamp | test_loads store_test.rb:5',
   ],
+  lldb: ['- | Segmentation fault | shop::Ring::pop ring.cc:1'],
+  tcltest: ['shop-1.2 | Result was: 3 Result should have been (exact matching): 4 | -', 'shop-2.1 | no customer 7 | -'],
 };

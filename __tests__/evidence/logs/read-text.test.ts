@@ -45,7 +45,7 @@ const EXPECTED = {
   'a Node stack without a class': [
     'parallel/test-fs-watch | Error: Mismatched <anonymous> function calls. Expected exactly 1, actual 0. | Proxy.mustCall index.js:400',
   ],
-  'a Tcl exception': ['- | [exception]: Executing test client: I/O error reading reply. | -'],
+  'a Tcl exception': ['- | I/O error reading reply | - | stopped'],
   'a Rust panic before 1.73': ['raft::test_split | assertion failed: `(left == right)` | raft.rs:10'],
   'a fatal log line': [
     '- | [2024/03/01 10:00:00.123 +00:00] [FATAL] [lib.rs:465] ["region 2 not found"] [backtrace="   0: x"] | -',
@@ -82,7 +82,7 @@ const EXPECTED = {
   'a Go timeout without goroutines': ['TestSnapshot | panic: test timed out after 10m0s | -'],
   'two interleaved streams': ['- | OSError: gone | push b.py:2', "- | KeyError: 'a' | pull a.py:1"],
   Ant: ['shop.StoreTest.loads | java.lang.IllegalStateException: no item lamp | shop.Store.load Store.java:9'],
-  ExUnit: ['loads a lamp (StoreTest) | ** (KeyError) key :lamp not found | store_test.exs:7'],
+  ExUnit: ['loads a lamp (StoreTest) | KeyError: key :lamp not found | store_test.exs:7'],
   XCTest: [
     'ShopTests.StoreTests testCounts | XCTAssertEqual failed: ("3") is not equal to ("4") | StoreTests.swift:12',
   ],

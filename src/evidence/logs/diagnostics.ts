@@ -41,7 +41,9 @@ const GO = /^\s*((?:\w:)?[^\s:]+\.go):(\d+):\d+: (.+)/;
 const LINKER =
   /(?:undefined reference to|multiple definition of) [`'‘].*|\bld(?:\.\w+|64\.lld)?: (?:error: |cannot find ).*|(?:fatal )?error LNK\d+: .*|^Undefined symbols for architecture.*/;
 const RUSTC = /^error(?:\[E\d+\])?: .+/;
-const CMAKE = /^CMake Error(?: at (\S+):(\d+) \(\w+\))?:(.*)/;
+// MSBuild says only that a task threw, and gives the exception on the next line.
+const TASK_THREW = /^error MSB4018: .*task failed unexpectedly/;
+const CMAKE = /^\s*CMake Error(?: at (\S+):(\d+) \(\w+\))?:(.*)/;
 
 /** A build tool's word that the build failed. */
 export const BUILD_FAILED =
@@ -52,12 +54,12 @@ export function diagnosticAt(lines: readonly string[], at: number): Diagnostic |
   if (isJavaFrame(line) || !MAY_BE_ONE.test(line)) return null;
   for (const pattern of PLACED) {
     const match = pattern.exec(line);
+    if (!match) continue;
+    const [, file, number, stated = ''] = match;
+    const thrown = TASK_THREW.test(stated) ? /[\w.]{1,200}Exception: .*/.exec(lines[at + 1] ?? '')?.[0] : undefined;
     // MSBuild adds the project's path.
-    if (match)
-      return {
-        message: (match[3] ?? '').replace(/ \[[^[\]]+proj\]$/, ''),
-        frames: [frameAt(null, match[1], match[2])],
-      };
+    const message = (thrown ?? stated).replace(/ \[[^[\]]+proj(?:::[^[\]]+)?\]$/, '');
+    return { message, frames: [frameAt(null, file, number)] };
   }
   const go = GO.exec(line);
   if (go) return { message: go[3] ?? '', frames: [frameAt(null, go[1], go[2])], doubtful: true };

@@ -35,6 +35,8 @@ const BY_CODE: Readonly<Record<string, string>> = {
   Terminated: 'a command was terminated',
 };
 
+export const OUT_OF_TIME = 'the tests ran out of time';
+
 export const ENDING = anyOf(STEP_FAILED, TIMED_OUT, CANCELLED, MAKE_ENDED);
 
 /** Something outside the tests ended them. */

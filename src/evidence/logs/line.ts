@@ -21,9 +21,15 @@ const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
 const MOMENT = String.raw`(?:(?:\d{4}-)?\d\d-\d\d[T ])?${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
 const STAMPS = [
   // `gh run view --log` puts the job and the step first; GitLab adds the number of the stream.
-  String.raw`(?:[^\t]{1,200}\t[^\t]{1,200}\t\ufeff?(?=\d{4}-))?${MOMENT}(?: \d\d[OE][ +]| |$)`,
+  String.raw`(?:[^\t]{1,200}\t[^\t]{1,200}\t\ufeff?(?=\d{4}-))?${MOMENT}(?: \d\d[OE][ +]|>? |$)`,
   String.raw`\[${MOMENT}\](?:[ iWE]:\t ?| |$)`,
-  String.raw`(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [ \d]\d|\d{4}/\d\d/\d\d) ${CLOCK}(?: |$)`,
+  String.raw`(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [ \d]\d|\d{4}/\d\d/\d\d) ${CLOCK}(?: UTC| [\w.-]{1,64} kernel:)?(?: |$)`,
+  // PostgreSQL's TAP tests add the time since the line before.
+  String.raw`\[${CLOCK}\]\(\d{1,6}\.\d{3}s\)(?: |$)`,
+  // The time since the start, or since the line before.
+  String.raw`[[<]\+\d{1,6}(?:\.\d{1,6})?m?s[\]>](?: |$)`,
+  // The Open Build Service counts seconds, and Linux microseconds.
+  String.raw`\[ {0,5}\d{1,7}(?:s|\.\d{6})\](?:\[ {0,6}[CT]\d{1,7}\])?(?: |$)`,
   String.raw`\[xUnit\.net ${CLOCK}\] ?`,
   String.raw`(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), \d\d \w{3} \d{4} ${CLOCK} GMT ?`,
 ];
@@ -38,6 +44,8 @@ const LABELS = [
   String.raw`\[(?:info|INFO|warn)\](?: |$)`,
   String.raw` {0,12}\[(?:junit\d?|java|javac|exec|testng)\](?: |$)`,
   ' {2}[12]>(?: |$)',
+  // Android's logcat, after its time: process, thread, level and tag.
+  String.raw`(?<=\.\d{3} ) {0,4}\d{1,7} {1,5}\d{1,7} [VDIWEF] [\w.-]{1,40} {0,8}:(?: |$)`,
   String.raw`\ufeff|\0+`,
 ];
 const PREFIX = new RegExp([...STAMPS, ...LANES, ...LABELS].join('|'), 'y');

@@ -6,6 +6,7 @@ import { type Circumstances, type Found, Passage } from './passage.js';
 import type { Runner, Sighting, Stop } from './runners/runner.js';
 import { compatible, lacksDetail, sameStatement, statementOf, TestIndex } from './sameness.js';
 import { stepFailures } from './step-failures.js';
+import { keepSurroundings, lastLinesOf } from './surroundings.js';
 import { MAX_FAILURES_PER_LOG, testFailures } from './test-failures.js';
 
 /** Characters of trace and output kept for all the failures of one log. Later failures keep their message and frames. */
@@ -24,6 +25,8 @@ function inTeardown({ message }: Failure): boolean {
 /** The failures of one log, gathered passage by passage. */
 export class LogReading {
   guess: { failure: Failure; score: number } | null = null;
+  /** Of a named log in which nothing was found or guessed. */
+  lastLines = '';
   /** The log itself says that a step failed. */
   failed = false;
   /** It has more failures than are kept. */
@@ -52,12 +55,16 @@ export class LogReading {
     const tests = testFailures(passage);
     const steps = (named && outcome !== 'success') || consulted ? stepFailures(passage, tests) : null;
     const found = [...tests, ...(named && steps ? steps.failures : [])].filter(({ start }) => numberOf(start) < before);
+    if (this.keptText <= MAX_KEPT_TEXT) keepSurroundings(passage, found);
     for (const one of found) this.add(place(one), one.sighting);
     this.audit?.add(passage, found, before);
 
     this.failed ||= steps?.failed === true;
-    if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0))
+    if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0)) {
+      keepSurroundings(passage, [steps.guess], found);
       this.guess = { failure: place(steps.guess), score: steps.guess.score };
+    }
+    if (named && passage.final && !this.guess && this.entries.length === 0) this.lastLines = lastLinesOf(passage);
     const { stops, passedLater } = passage.runners;
     for (const stop of stops) {
       if (stop.unfinished && (!passage.final || outcome === 'success')) continue;
@@ -113,9 +120,9 @@ export class LogReading {
       this.overflowed = true;
       return;
     }
-    this.keptText += failure.trace.length + failure.output.length;
+    this.keptText += failure.trace.length + failure.output.length + (failure.surroundings?.length ?? 0);
     const entry = {
-      failure: this.keptText > MAX_KEPT_TEXT ? { ...failure, trace: '', output: '' } : failure,
+      failure: this.keptText > MAX_KEPT_TEXT ? { ...failure, trace: '', output: '', surroundings: '' } : failure,
       brief,
       runner,
     };

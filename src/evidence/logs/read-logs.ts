@@ -24,6 +24,8 @@ export interface LogOptions {
 export interface LogFindings extends Findings {
   /** The lines that most likely say why the step failed, for when nothing else does. */
   likeliest: Failure | null;
+  /** Where no line is likely: how a named log ends. */
+  lastLines: string;
   /** Logs that tell of more failures than the `read` that they gave. A report or another log may have the rest. */
   shortfalls: (Shortfall & { path: string; read: number })[];
 }
@@ -64,7 +66,14 @@ export async function readLogs(
   files: readonly EvidenceFile[],
   { watcher, outcome, log, chunkBytes }: LogOptions,
 ): Promise<LogFindings> {
-  const findings: LogFindings = { failures: [], warnings: [], gaps: [], likeliest: null, shortfalls: [] };
+  const findings: LogFindings = {
+    failures: [],
+    warnings: [],
+    gaps: [],
+    likeliest: null,
+    lastLines: '',
+    shortfalls: [],
+  };
   const buffer = createScanBuffer();
   const unnamed = outcome === 'failure' && !files.some(({ named }) => named);
   const consulted = new Set(
@@ -124,6 +133,7 @@ export async function readLogs(
     const shortfall = audit?.finish();
     if (shortfall) findings.shortfalls.push({ ...shortfall, path: file.name, read: failures.length });
     failed ||= reading.failed;
+    findings.lastLines = reading.lastLines || findings.lastLines;
     // Of several logs, the one that holds the failed step is the job's own.
     const score = reading.guess ? reading.guess.score + (reading.failed && reading.guess.score > 10 ? 100 : 0) : 0;
     if (reading.guess && score > bestScore) [findings.likeliest, bestScore] = [reading.guess.failure, score];

@@ -1,10 +1,11 @@
+import type { Failure } from '../../model/failure.js';
 import { findLastLine, findLine, type Trace } from '../../traces/trace.js';
 import { BUILD_FAILED, diagnosticAt } from './diagnostics.js';
-import { ENDING, interruptionIn, STEP_FAILED, STEP_START } from './endings.js';
-import { fromTrace, type Guess, isSecondHand, likeliestIn, TELLING } from './likeliest.js';
+import { ENDING, interruptionIn, OUT_OF_TIME, STEP_FAILED, STEP_START } from './endings.js';
+import { fromTrace, type Guess, HANDLED, isSecondHand, likeliestIn, TELLING } from './likeliest.js';
 import { encloses, type Found, type Passage } from './passage.js';
-import { runningPytest } from './runners/pytest.js';
 import { anyOf, type Span } from './runners/runner.js';
+import { runningTest } from './running-test.js';
 import { traceText } from './to-failure.js';
 
 /** How far from a compiler's error the build tool may say that the build failed. */
@@ -17,8 +18,6 @@ const MAX_REASON_DISTANCE = 15;
 const [SHOWN_AROUND, KEPT_AROUND] = [3, 15];
 /** The score of a failure that is more than a guess. */
 const SURE = 100;
-const HANDLED =
-  /Exception ignored|\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|SEVERE)\b|Warning: |Exception in thread (?!"main")|console\.\w+$/;
 const ENDED_BADLY = anyOf(
   STEP_FAILED,
   /^g?make: \*\*\* |^BUILD FAIL(?:URE|ED)|^test result: FAILED|^=+ \d+ (?:failed|errors?)\b|^FAILED \((?:failures|errors)=|^ninja: build stopped/,
@@ -88,6 +87,13 @@ function buildFailure(passage: Passage, step: Span, claimed: Uint8Array, enclose
   return null;
 }
 
+/** An error within a test that has no result ended that test, and the run with it. */
+function unendedTest({ texts }: Passage, { start, frames, test: own }: Guess | Trace): Partial<Failure> {
+  // A trace that names its test is that test's own report of its failure.
+  const test = own && frames.length > 0 ? null : runningTest(texts, start);
+  return test ? { test, stoppedRun: 'the test process died' } : {};
+}
+
 /** An exception with which the step's output ends was not caught, unless a logger printed it. */
 function uncaught(passage: Passage, step: Span, trace: Trace | undefined): Found | null {
   if (!trace?.message || (!trace.type && !trace.test) || isSecondHand(trace.message)) return null;
@@ -96,7 +102,7 @@ function uncaught(passage: Passage, step: Span, trace: Trace | undefined): Found
   if (!endsStep(passage, trace.end, step, failed ? MAX_LINES_AFTER_TRACE : 0)) return null;
   return HANDLED.test(texts[trace.start - 1] ?? '') || /^(?:WARN|ERROR|INFO)/.test(texts[trace.start] ?? '')
     ? null
-    : passage.found(trace);
+    : passage.found(trace, unendedTest(passage, trace));
 }
 
 function guessIn(passage: Passage, { start, end }: Span, traces: readonly Trace[], claimed: Uint8Array): Guess | null {
@@ -134,7 +140,7 @@ function interruption(passage: Passage, step: Span, claimed: Uint8Array): Found 
       start: Math.max(step.start, start - MAX_REASON_DISTANCE),
       end: start + 1,
     };
-    return { ...passage.found(shown, { test: runningPytest(texts, start), stoppedRun: ended.reason }), start };
+    return { ...passage.found(shown, { test: runningTest(texts, start), stoppedRun: ended.reason }), start };
   }
   return null;
 }
@@ -148,7 +154,6 @@ function shownWithContext(passage: Passage, guess: Guess, step: Span): Found & {
         end: Math.min(step.end, guess.end + SHOWN_AROUND),
       }
     : guess;
-  const stoppedRun = guess.timedOut ? 'the tests ran out of time' : null;
   const original = passage.traces.find(({ start, shown: text }) => text && start === guess.start);
   const around = passage.texts.slice(
     Math.max(step.start, guess.start - KEPT_AROUND),
@@ -156,7 +161,8 @@ function shownWithContext(passage: Passage, guess: Guess, step: Span): Found & {
   );
   const found = passage.found(original ?? shown, {
     source: 'job',
-    stoppedRun,
+    ...unendedTest(passage, guess),
+    ...(guess.timedOut && { stoppedRun: OUT_OF_TIME }),
     output: original ? '' : traceText(around),
   });
   return { ...found, start: guess.start, score: guess.score };
@@ -209,5 +215,5 @@ export function looseTraces(passage: Passage, found: readonly Found[]): Found[] 
   const claimed = passage.mark(found);
   return passage.traces
     .filter((trace) => !claimed[trace.start] && fromTrace(trace).score >= TELLING - 5 && trace.frames.length > 0)
-    .map((trace) => passage.found(trace));
+    .map((trace) => passage.found(trace, unendedTest(passage, trace)));
 }

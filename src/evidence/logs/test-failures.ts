@@ -1,15 +1,18 @@
-import { firstLine } from '../../model/text.js';
 import type { Trace } from '../../traces/trace.js';
+import { withCutHead, withLooseTraces } from './loose-traces.js';
 import { encloses, type Found, type Passage } from './passage.js';
 import { NEVER_ENDED } from './runners/gtest.js';
-import { runningPytest } from './runners/pytest.js';
 import type { Sighting } from './runners/runner.js';
-import { lacksDetail, sameStatement, TestIndex } from './sameness.js';
+import { runningTest } from './running-test.js';
+import { lacksDetail, sameStatement } from './sameness.js';
+import { endOfStatement, exceptionOn } from './stated-lines.js';
 import { toFailure } from './to-failure.js';
 
 /** Failures of one log that are read; past it, the log is reported as not fully read. */
 export const MAX_FAILURES_PER_LOG = 10_000;
 const TEST_FRAMEWORK = /^testing(?:::|\.)|^pytest_|^test::run_test/;
+
+const byStart = (a: Found, b: Found): number => a.start - b.start;
 
 function believed(passage: Passage): Sighting[] {
   const { final, circumstances, runners } = passage;
@@ -47,7 +50,7 @@ function crashes(passage: Passage, tests: readonly Found[]): Found[] {
     if (shown?.crash && sameStatement(shown, trace) && shown.frames[0]?.line === trace.frames[0]?.line) return [];
     const owner = around && encloses(around) ? shown : undefined;
     if (owner && trace.frames.length === 0 && (owner.crash || owner.stoppedRun)) return [];
-    const test = owner?.test ?? trace.test ?? runningPytest(passage.texts, trace.start);
+    const test = owner?.test ?? trace.test ?? runningTest(passage.texts, trace.start);
     const underTest = trace.crash?.threads.some(({ frames }) =>
       frames.some((frame) => TEST_FRAMEWORK.test(frame.function ?? '')),
     );
@@ -107,35 +110,18 @@ function containers(passage: Passage, sightings: readonly Sighting[], inner: rea
   return own.filter(({ sighting, failure }) => !sighting?.brief || !explained.has(failure.test));
 }
 
-/** A test that is only listed gets the trace that names it or says the same, from wherever that was printed. */
-function withLooseTraces(passage: Passage, tests: readonly Found[]): void {
-  const listed = tests.filter(({ sighting, failure }) => sighting?.brief || lacksDetail(failure));
-  if (listed.length === 0) return;
-  const claimed = passage.mark(tests.filter((found) => !found.sighting?.brief));
-  const byTest = new TestIndex<Trace>();
-  const byStatement = new Map<string, Trace>();
-  for (const trace of passage.traces.filter(({ start, message }) => !claimed[start] && message)) {
-    const calls = trace.frames.flatMap(({ function: name }) => (name && /test/i.test(name) ? name : []));
-    for (const name of trace.test ? [trace.test] : calls.slice(0, 10)) byTest.add(name, trace);
-    byStatement.set(firstLine(trace.message), trace);
-  }
-  for (const found of listed) {
-    const { failure } = found;
-    const named = byTest
-      .find(failure.test?.replace(/\[.*/, '') ?? '')
-      .findLast((trace) => lacksDetail(failure) || !failure.type || sameStatement(trace, failure));
-    const trace = named ?? byStatement.get(firstLine(failure.message));
-    if (!trace) continue;
-    const { start, end, failure: fuller } = passage.found(trace);
-    Object.assign(failure, {
-      type: fuller.type,
-      message: fuller.message,
-      frames: fuller.frames,
-      crash: fuller.crash,
-      trace: fuller.trace,
-    });
-    Object.assign(found, { start, end });
-  }
+/** An exception right below the line that lists the only failed test is why it failed. */
+function withExceptionBelow({ texts, passing }: Passage, [listed, ...others]: readonly Found[]): void {
+  if (!listed?.sighting?.brief || others.length > 0 || !lacksDetail(listed.failure)) return;
+  const at = texts[listed.end] === '' ? listed.end + 1 : listed.end;
+  const thrown = passing[at] ? null : exceptionOn(texts[at] ?? '');
+  if (!thrown) return;
+  listed.end = endOfStatement(texts, at);
+  const { type, message, trace } = toFailure({
+    ...listed.sighting,
+    trace: [thrown, ...texts.slice(at + 1, listed.end)],
+  });
+  Object.assign(listed.failure, { type, message, trace });
 }
 
 /** The failures that a test runner's markers or a crash show, in the order of the lines. */
@@ -152,5 +138,8 @@ export function testFailures(passage: Passage): Found[] {
     [...tests, ...crashed],
   );
   withLooseTraces(passage, tests);
-  return [...tests, ...crashed, ...wholes].sort((a, b) => a.start - b.start);
+  const all = [...tests, ...crashed, ...wholes].sort(byStart);
+  withCutHead(passage, all);
+  withExceptionBelow(passage, all);
+  return all.sort(byStart);
 }

@@ -7,11 +7,9 @@ import { endOfBlock, NO_DETAIL } from '../../traces/trace.js';
 import { STEP_FAILED } from './endings.js';
 import { likeliestIn, TELLING } from './likeliest.js';
 import { ANY_MARKER } from './runners/all.js';
-import { anyOf, MAX_BODY_LINES, type Sighting } from './runners/runner.js';
+import { anyOf, MAX_BODY_LINES, MAX_TEXT_LENGTH, type Sighting } from './runners/runner.js';
 import { lacksDetail } from './sameness.js';
 
-/** Characters kept of a failure's trace, from its start, and of its output, from its end. */
-export const MAX_TEXT_LENGTH = 64 * 1024;
 const BEYOND_THE_STEP = anyOf(STEP_FAILED, /^##\[(?:group|section|endgroup)\]|^g?make(?:\[\d+\])?: \*\*\* /);
 
 const COUNTS_LOG_LINES = /^(?:Got|Logged|Found|Had) \d+ (?:errors?|warnings?)\b/im;
@@ -72,5 +70,6 @@ export function toFailure(sighting: Sighting): Failure {
     output: kept,
     stoppedRun,
     passedOnRetry,
+    ...(sighting.parentLogs && { parentLogs: sighting.parentLogs }),
   });
 }

@@ -5,7 +5,7 @@ import type { Line } from './line.js';
 
 /** `ctest -V` numbers each line of output by its test. */
 export const CTEST_LANE = /^(\d{1,6}):(?: |$)/;
-const CTEST_VERBOSE = /^\d{1,6}: (?:Test command: |Test timeout computed|\[ +(?:RUN|FAILED|OK) +\])/;
+const CTEST_VERBOSE = /^\d{1,6}: (?:Test command: |Test timeout computed|\[ +(?:RUN|FAILED|OK) +\]|not ok \d)/;
 const CTEST_RESULT = /Test +#(\d+): /;
 // A web form or a JSON log has run the lines of a stack together.
 const RUN_TOGETHER =
@@ -21,18 +21,31 @@ function withLinesRestored(line: Line): Line[] {
 
 /** Whatever stands before these is a wrapper's prefix, if it is like a label and other lines have it too. */
 const AFTER_A_PREFIX =
-  /^(\S.{0,100}?[\]|):>]) (?=\s*at [\w$.<>/]+ ?\(|\[ RUN {6}\]|=== RUN |--- FAIL: |Traceback \(most|goroutine \d+ \[|={5,} FAILURES|thread '.{1,200}' panicked)/;
-const MAY_BE_PREFIXED = / (?:\s?at |\[ RUN|=== |--- F|Traceb|gorout|thread ')| {3}at /;
+  /^(\S.{0,100}?[\]|):>]| {0,40}[│»>]| {1,8}[a-z][\w-]{0,40}:) (?=\s*at [\w$.<>/]+ ?\(|\[ RUN {6}\]|=== RUN |--- FAIL: |WARNING: DATA RACE|\s*Failure\/Error: |Traceback \(most|goroutine \d+ \[|={5,} FAILURES|_{5,} \S{1,300} _{5}|\s*#0 0x|thread '.{1,200}' panicked)/;
+const MAY_BE_PREFIXED =
+  / (?:\s{0,2}at |\[ RUN|===|___|#0 0x|--- F|Traceb|WARNING: D|Failure\/|gorout|thread ')| {3}at /;
+// A logger's level shows that the trace was only logged, and MSBuild's `error` that the build failed of it. CTest's
+// numbers have a use of their own, and Mockito points at calls with an arrow.
+const MEANINGFUL = /ERROR|WARN|INFO|DEBUG|: error [A-Z]|^\d+:$|^[E#] |^->$/;
 const MAX_LEARNED_PREFIXES = 16;
 const MIN_PREFIXED_LINES = 3;
 
-/** Prefixes that no list knows, such as `[node-2] ` or `(pid=41) `. Those that differ in their digits are other streams. */
+const LABEL = /^\[[a-z][\w ./-]{2,40}\](?= |$)/;
+const LEVEL = /^\[(?:info|debug|trace|warn(?:ing)?|err(?:or)?|exception|ok)\]/;
+
+/** A label that every line has says nothing of any of them. */
+function labelOfAll(lines: readonly Line[]): string[] {
+  const label = LABEL.exec(lines.find(({ text }) => text)?.text ?? '')?.[0];
+  if (!label || LEVEL.test(label)) return [];
+  return lines.every(({ text }) => text === '' || text.startsWith(label)) ? [escapeRegExp(label)] : [];
+}
+
+/** Prefixes that no list knows, such as `[node-2] ` or Nix's `shop> `. Those that differ in their digits are other streams. */
 function withoutLearnedPrefixes(lines: readonly Line[]): readonly Line[] {
-  const shapes = new Set<string>();
+  const shapes = new Set<string>(labelOfAll(lines));
   for (const { text } of lines) {
     const prefix = MAY_BE_PREFIXED.test(text) ? AFTER_A_PREFIX.exec(text)?.[1] : undefined;
-    // A logger's level shows that the trace was only logged, and CTest's numbers have a use of their own.
-    if (!prefix || /ERROR|WARN|INFO|DEBUG|^\d+:$|^[E#] /.test(prefix) || shapes.size === MAX_LEARNED_PREFIXES) continue;
+    if (!prefix || MEANINGFUL.test(prefix) || shapes.size === MAX_LEARNED_PREFIXES) continue;
     shapes.add(escapeRegExp(prefix).replace(/\d+/g, String.raw`\d{1,20}`));
   }
   if (shapes.size === 0) return lines;

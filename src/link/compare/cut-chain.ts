@@ -8,6 +8,7 @@ import { compareTests } from './whereabouts.js';
 
 const FIRST_CAUSE = /^.{0,200}\bCaused by: /m;
 const NAMES_EXCEPTION = /\w(?:Exception|Error)\b/;
+const TELLING_WORDS = 5;
 
 export interface Chain {
   traits: Traits;
@@ -21,12 +22,12 @@ export function wrapperOf({ trace, test }: Failure, readTraits: (failure: Failur
   return outer?.frames.length ? readTraits({ ...outer, test }) : null;
 }
 
-/** One wrapper may hold any cause, so it links only within a test, or where its message repeats the cause. */
+/** One wrapper may hold any cause, so it links only within a test, or where its message repeats the cause or says enough itself. */
 export function compareWithCutChain(a: Chain, b: Chain, testNamed: boolean): Likeness | null {
   if (!a.wrapper === !b.wrapper) return null;
   const [outerA, outerB] = [a.wrapper ?? a.traits, b.wrapper ?? b.traits];
   const oneTest = testNamed || compareTests(a.traits, b.traits) === 'same';
-  if (!oneTest && !NAMES_EXCEPTION.test(outerA.gist)) return null;
+  if (!oneTest && !NAMES_EXCEPTION.test(outerA.gist) && outerA.ownWords.length < TELLING_WORDS) return null;
   const likeness = compare(outerA, outerB, testNamed);
-  return likeness?.strong ? likeness : null;
+  return likeness.strong ? likeness : null;
 }

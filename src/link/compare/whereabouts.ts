@@ -50,9 +50,19 @@ function compareNames(a: TestName, b: TestName): TestRelation {
   return words.length >= 2 * SHORTEST_SENTENCE && changed.length <= 1 ? 'namesake' : 'different';
 }
 
+/** Subtests and subclasses run one function, and a suite may be named by its class or by its module. */
+function inOneTestFunction(a: Traits, b: Traits): boolean {
+  const [ofA, ofB] = [a, b].map(({ places, test }) =>
+    places.find(({ name, inTest }) => inTest && (!name || name === test?.name)),
+  );
+  if (!ofA?.file || ofA.file !== ofB?.file) return false;
+  return ofA.name && ofB.name ? true : ofA.frame.line === ofB.frame.line;
+}
+
 export function compareTests(a: Traits, b: Traits): TestRelation {
   if (!a.test || !b.test) return 'unknown';
   const relation = compareNames(a.test, b.test);
+  if (relation === 'namesake' && inOneTestFunction(a, b)) return 'same';
   if (relation !== 'different') return relation;
   // A stack that was cut off ends in a helper, which then passes for the test.
   const calls = (caller: Traits, { name }: TestName): boolean => caller.places.some((place) => place.name === name);
@@ -103,7 +113,7 @@ export function comparePlaces({ places: a }: Traits, { places: b }: Traits): Whe
     [a, b, innerB],
     [b, a, innerA],
   ] as const) {
-    const at = deep.findIndex((place) => samePlace(place, inner));
+    const at = deep.findIndex((place) => samePlace(place, inner) && (place.name !== '' || !named));
     if (at > 0) return { ...facts, place: 'within', sameCaller: sameCaller(deep.slice(at), shallow) };
   }
   // A symbol without a file cannot be held against a file without a symbol.
@@ -116,14 +126,26 @@ export function inSameCall({ places: a }: Traits, { places: b }: Traits): boolea
   return calledByA !== undefined && calledByB !== undefined && samePlace(calledByA, calledByB);
 }
 
-/** Whether the innermost frame is on the same line, or has moved just as far as another frame of its file. */
-export function linesFit({ places: a }: Traits, { places: b }: Traits): boolean {
-  const shifts = a.flatMap((place) => {
+/** How far each frame in the innermost one's file has moved from `b` to `a`, the innermost first. */
+function shiftsOf({ places: a }: Traits, { places: b }: Traits): number[] {
+  return a.flatMap((place) => {
     const line = b.find((other) => samePlace(place, other))?.frame.line;
     return place.file === a[0]?.file && line && place.frame.line ? [place.frame.line - line] : [];
   });
-  const [shift = 0, ...others] = shifts;
+}
+
+/** Whether the innermost frame is on the same line, or has moved just as far as another frame of its file. */
+export function linesFit(a: Traits, b: Traits): boolean {
+  const [shift = 0, ...others] = shiftsOf(a, b);
   return shift === 0 || others.includes(shift);
+}
+
+/** Whether the innermost line of `b`, moved as far as its file's other frames have, is one of `lines` of the code of `a`. */
+export function landsOn(a: Traits, b: Traits, lines: readonly number[]): boolean {
+  const line = b.places[0]?.frame.line;
+  if (!line || comparePlaces(a, b).place !== 'same' || linesFit(a, b)) return false;
+  const others = shiftsOf(a, b).slice(1);
+  return (others.length > 0 ? others : [0]).some((shift) => lines.includes(line + shift));
 }
 
 /** The innermost lines differ though a frame further down the file is on its old line, so that nothing has moved. */
@@ -136,4 +158,10 @@ export function otherLineOfSameCode({ places: a }: Traits, { places: b }: Traits
       (place.frame.line ?? 0) > Math.max(lineA, lineB) &&
       b.some((other) => samePlace(place, other) && other.frame.line === place.frame.line),
   );
+}
+
+/** The places from the innermost to the test's own; null if the stack does not show the test. */
+export function placesWithinTest({ places, test }: Traits): Place[] | null {
+  const own = places.findLastIndex(({ name, inTest }) => inTest && name === test?.name);
+  return own < 0 ? null : places.slice(0, own + 1);
 }

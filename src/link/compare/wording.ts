@@ -1,4 +1,4 @@
-import type { Traits } from '../../fingerprint/traits.js';
+import { CHECKER_REPORT, type Traits } from '../../fingerprint/traits.js';
 import { isStock, wordsOf } from '../../fingerprint/vocabulary.js';
 
 /**
@@ -107,6 +107,9 @@ export function containsMessage(outer: Traits, inner: Traits): boolean {
 }
 
 export function compareWording(a: Traits, b: Traits): Wording {
+  // Valgrind and the sanitizers word one fault differently.
+  if (a.type === b.type && [a, b].every(({ gist }) => CHECKER_REPORT.test(gist)))
+    return { agreement: 'equal', shared: 0, weight: 0 };
   const words = a.ownWords.filter((word) => b.ownWords.includes(word));
   const shared = words.length;
   const most = Math.max(a.ownWords.length, b.ownWords.length);

@@ -2,8 +2,9 @@ import type { Frame } from '../../model/frame.js';
 import { frameAt, MAX_STACK_FRAMES, type Trace, type TraceFormat } from '../trace.js';
 import { plainSymbol } from './symbol.js';
 
-const FRAME = /^\s*==\d+== +(at|by) 0x[0-9A-F]+: (.+) \((?:in (.+)|([^\s():]+):(\d+))\)$/;
-const STATEMENT = /^\s*==\d+== (\S.*)$/;
+const FRAME = /^[\s#]*==\d+== +(at|by) 0x[0-9A-F]+: (?:\?\?\?$|(.+) \((?:in (.+)|([^\s():]+):(\d+))\)$)/;
+/** A harness may put its own words before the first line, and output without a line break runs into it. */
+const STATEMENT = /==\d{1,10}== (\S.*)$/;
 /** Sizes and record numbers change from run to run. */
 const LEAK = / are ((?:definitely|possibly) lost) in loss record/;
 const HARMLESS = / are (?:still reachable|indirectly lost) /;
@@ -12,7 +13,7 @@ function readStack(lines: readonly string[], from: number): { frames: Frame[]; e
   const frames: Frame[] = [];
   let end = from;
   for (; end < lines.length; end++) {
-    const [, word, name = '', module, file, line] = FRAME.exec(lines[end] ?? '') ?? [];
+    const [, word, name = '???', module, file, line] = FRAME.exec(lines[end] ?? '') ?? [];
     if (!word || (word === 'at' && end > from)) break;
     if (/^vg_replace|vgpreload/.test(file ?? module ?? '') || frames.length === MAX_STACK_FRAMES) continue;
     frames.push({ ...frameAt(name === '???' ? null : plainSymbol(name), file, line), ...(module && { module }) });

@@ -1,3 +1,4 @@
+import { reportsChild } from '../child-failure.js';
 import { joinChain, type Thrown } from '../exception.js';
 import { findLine, type Trace } from '../trace.js';
 
@@ -11,9 +12,19 @@ export function firstParagraph(lines: readonly string[]): readonly string[] {
   return end < 0 ? lines : lines.slice(0, end);
 }
 
+/** The colon after the class of an exception without a message does not count. */
+export function endsInColon(message: string): boolean {
+  return message.endsWith(':') && /: \S/.test(message);
+}
+
+/** Its message goes on with the traceback of its cause. A child's failure is not joined, but takes the parent's place. */
+function announces({ message }: Thrown): boolean {
+  return endsInColon(message) && !reportsChild(message);
+}
+
 /** Joins tracebacks that Python chained. It prints the cause first, but a group before its members. */
 export function chainPython(traces: readonly Trace[], lines: readonly string[]): Trace[] {
-  const chains: { links: Thrown[]; start: number; end: number }[] = [];
+  const chains: { links: Thrown[]; start: number; end: number; test: string | undefined }[] = [];
   for (const trace of traces) {
     const chain = chains.at(-1);
     const previous = chain?.links.at(-1);
@@ -23,11 +34,20 @@ export function chainPython(traces: readonly Trace[], lines: readonly string[]):
       // An exception that was merely being handled says what went before, but not where this one came from.
       if (lines[joint]?.includes('During handling')) chain.links = [{ ...(chain.links[0] as Thrown), frames: [] }];
       chain.links.push(trace);
+      chain.test ??= trace.test;
       chain.end = trace.end;
     } else if (chain && previous?.type?.endsWith('ExceptionGroup') && trace.start - chain.end < 3) {
       if (chain.links.length === 1) chain.links.unshift(trace);
       chain.end = trace.end;
-    } else chains.push({ links: [trace], start: trace.start, end: trace.end });
+    } else if (chain && previous && announces(previous) && trace.type && trace.start - chain.end < 2) {
+      chain.links.unshift(trace);
+      chain.end = trace.end;
+    } else chains.push({ links: [trace], start: trace.start, end: trace.end, test: trace.test });
   }
-  return chains.map(({ links, start, end }) => ({ ...joinChain(links.reverse()), start, end }));
+  return chains.map(({ links, start, end, test }) => ({
+    ...joinChain(links.reverse()),
+    start,
+    end,
+    ...(test && { test }),
+  }));
 }

@@ -2,7 +2,7 @@ import type { Thread } from '../../model/frame.js';
 import { signalDescribedBy } from '../signals.js';
 import { findLastLine, frameAt, MAX_STACK_FRAMES, printedCrash, type Trace, type TraceFormat } from '../trace.js';
 
-const BANNER = /(?:Fatal Python error|Windows fatal exception): (.+)|^Timeout \(\d+:\d\d:\d\d[.\d]*\)!/;
+const BANNER = /(?:Fatal Python error|Windows fatal exception): (.+)|\bTimeout \(\d+:\d\d:\d\d[.\d]*\)!/;
 const THREAD = /^\s*(?:(Current thread)|Thread|Stack) .*\(most recent call first\):/;
 const FRAME = /^\s*File "([^"]+)", line (\d+|\?+) in (\S+)/;
 const FILLER = /^\s*(?:|\.\.\.|Garbage-collecting|<no Python frame>)$/;
@@ -11,6 +11,7 @@ const MAX_BANNER_DISTANCE = 6;
 function readDump(lines: readonly string[], first: number, floor: number): Trace {
   const threads: Thread[] = [];
   let thread: Thread | undefined;
+  let hasCurrent = false;
   let end = first;
   for (let at = first; at < lines.length; at++) {
     const line = lines[at] ?? '';
@@ -22,6 +23,7 @@ function readDump(lines: readonly string[], first: number, floor: number): Trace
     if (heading || !thread) {
       thread = { frames: [] };
       threads.push(thread);
+      hasCurrent ||= heading?.[1] !== undefined;
       if (heading?.[1]) [threads[0], threads[threads.length - 1]] = [thread, threads[0] as Thread];
     }
     if (frame && thread.frames.length < MAX_STACK_FRAMES) thread.frames.push(frameAt(frame[3], frame[1], frame[2]));
@@ -31,7 +33,7 @@ function readDump(lines: readonly string[], first: number, floor: number): Trace
   const [message = '', what] = BANNER.exec(lines[banner] ?? '') ?? [];
   const hang = banner >= 0 && !what;
   // A dump on a timer has no current thread; the main one, which runs the test, is printed last.
-  if (hang) threads.reverse();
+  if (!what && !hasCurrent) threads.reverse();
   const signal = what ? (signalDescribedBy(what) ?? 'SIGABRT') : null;
   const start = banner < 0 ? first : banner;
   const crash = printedCrash({ signal, hang, threads, privateText: lines.slice(start, end).join('\n') });

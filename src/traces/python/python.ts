@@ -10,9 +10,9 @@ import {
   type TraceFormat,
   toMessage,
 } from '../trace.js';
-import { chainPython, firstParagraph, PYTHON_CHAIN } from './chain.js';
+import { chainPython, endsInColon, firstParagraph, PYTHON_CHAIN } from './chain.js';
 
-const FRAME = /File "([^"]+)", line (\d+)(?:, in (\S+)|\s*$)/;
+export const PYTHON_FRAME = /File "([^"]+)", line (\d+)(?:, in (\S+)|\s*$)/;
 const HEADER = /Traceback \(most recent call last\):/;
 const RAISED = /^([A-Za-z_][\w.<>]*)(:(?: |$)|$)/;
 const MESSAGE_END = new RegExp(`${HEADER.source}|${PYTHON_CHAIN.source}|^(?:={20}|-{20})|^\\s*File "`);
@@ -28,6 +28,13 @@ function raisedBy(text: string, flat: boolean): string | null {
   return (capitalised && (colon || !flat)) || (name.includes('.') && colon) ? name : null;
 }
 
+/** Among other output, only indentation or a colon shows that a line goes on with the message. */
+function restOfMessage(first: string, below: readonly string[], alone: boolean): readonly string[] {
+  const announced = endsInColon(first) && !MESSAGE_END.test(below[0] ?? '') ? 1 : 0;
+  const end = endOfBlock(below, announced, below.length, alone ? MESSAGE_END : /^(?!(?: {2,}|\t+)(?!File ")\S)/);
+  return firstParagraph([first, ...below.slice(0, end)]).slice(1);
+}
+
 /** A logger may put its own prefix before every line; the first frame shows how wide that is. */
 function readTraceback(lines: readonly string[], first: number, column: number, alone: boolean): Trace {
   const prefix = (lines[first] ?? '').slice(0, Math.max(0, column - 2));
@@ -39,7 +46,7 @@ function readTraceback(lines: readonly string[], first: number, column: number, 
   let last = first;
   for (let at = first; at < lines.length && at <= last + MAX_LINES_BETWEEN_FRAMES; at++) {
     const line = lines[at] ?? '';
-    const match = FRAME.exec(line);
+    const match = PYTHON_FRAME.exec(line);
     if (match) {
       frames.push(frameAt(match[3], match[1], match[2]));
       last = at;
@@ -49,14 +56,8 @@ function readTraceback(lines: readonly string[], first: number, column: number, 
     const text = column === 1 ? line.trimStart() : unprefixed(line);
     const type = raisedBy(text, column < 2);
     if (!type) continue;
-    // Among other output, only indentation shows that a line goes on with the message.
-    const end = endOfBlock(
-      lines,
-      at + 1,
-      MAX_MESSAGE_LINES,
-      alone && !prefix.trim() ? MESSAGE_END : /^(?! {2,}(?!File ")\S)/,
-    );
-    const rest = prefix ? [] : firstParagraph(lines.slice(at, end)).slice(1);
+    const below = prefix.trim() ? [] : lines.slice(at + 1, at + 1 + MAX_MESSAGE_LINES);
+    const rest = restOfMessage(text, below.map(unprefixed), alone && !prefix);
     return {
       type,
       message: toMessage([text, ...rest]),
@@ -74,7 +75,7 @@ export const python: TraceFormat = {
   read(lines, alone) {
     const traces: Trace[] = [];
     for (let at = 0; at < lines.length; at++) {
-      const column = (lines[at] ?? '').search(FRAME);
+      const column = (lines[at] ?? '').search(PYTHON_FRAME);
       if (column < 0) continue;
       const trace = readTraceback(lines, at, column, alone);
       const header = findLastLine(lines, Math.max(traces.at(-1)?.end ?? 0, at - MAX_LINES_BETWEEN_FRAMES), at, HEADER);

@@ -92,7 +92,8 @@ async function claimsOf(report: Report, firstIndex: number, ruleSet: RuleSet): P
       ? ((rule && acceptMatch(reported, rule, report)) ?? null)
       : (await replayRules(ruleSet, reported, tested)).ruling;
     const falloutOf = sameRules && reported.fallout ? (roots.get(reported.cause) ?? null) : null;
-    const outcome = { ruling, falloutOf, acceptsIncomplete: false, pinned: null, related: [], notes: [] };
+    const ignored = rules.get(ruling?.rule ?? null)?.verdict === 'ignored';
+    const outcome = { ruling, falloutOf, acceptsIncomplete: false, ignored, pinned: null, related: [], notes: [] };
     claims.push({ report, reported, failure: toFailure(reported, sameRules), outcome, sameRules });
   }
   return claims;

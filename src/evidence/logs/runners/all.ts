@@ -1,4 +1,5 @@
 import { isJavaFrame } from '../../../traces/jvm.js';
+import { bats } from './bats.js';
 import { cargo } from './cargo.js';
 import { ctest } from './ctest.js';
 import { dotnetTest } from './dotnet-test.js';
@@ -11,12 +12,15 @@ import { jest } from './jest.js';
 import { layoutRunners } from './layouts.js';
 import { maven } from './maven.js';
 import { mocha } from './mocha.js';
+import { nodeSuite } from './node-suite.js';
 import { pgRegress } from './pg-regress.js';
 import { playwright } from './playwright.js';
 import { pytest } from './pytest.js';
 import { rspec } from './rspec.js';
 import { anyOf, type Runner, type RunnerReading } from './runner.js';
 import { tap } from './tap.js';
+import { tcl } from './tcl.js';
+import { trial } from './trial.js';
 import { unittest } from './unittest.js';
 import { vitest } from './vitest.js';
 
@@ -25,6 +29,7 @@ export const RUNNERS: readonly Runner[] = [
   ctest,
   pytest,
   unittest,
+  trial,
   goTest,
   ginkgo,
   cargo,
@@ -35,6 +40,9 @@ export const RUNNERS: readonly Runner[] = [
   mocha,
   playwright,
   tap,
+  bats,
+  nodeSuite,
+  tcl,
   dotnetTest,
   rspec,
   pgRegress,

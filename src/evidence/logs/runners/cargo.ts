@@ -1,32 +1,29 @@
+import { rust } from '../../../traces/rust.js';
 import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
+import { NEXTEST, NEXTEST_NEEDLES, withNextest } from './nextest.js';
 import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span, type Stop } from './runner.js';
+import { SECOND_HAND, statement } from './rust-statement.js';
 
 const PROGRESS = /^\s*test (\S+|\S.* \(line \d+\))(?: - should panic| - compile(?: fail)?)? \.\.\. FAILED/;
 const HEADER = /^\s*-{2,4} (\S.*) stdout -{2,4}$/;
-const BODY_END = anyOf(HEADER, /^\s*(?:failures:|successes:|test result: )/);
-const STOPPED = /^error: (?:doc)?test failed, to rerun pass [`'](.*)[`']/;
-const NEXTEST =
-  /^\s*(?:TRY \d+ )?(FAIL|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+\/\d+|PASS) \[ *[\d.]+s\] (?:\([^)]*\) )?\S+ (\S+)$/;
-const NEXTEST_END = anyOf(NEXTEST, /^\s*Summary \[/);
-const MAX_TRIES = 100;
-/** A test that only passes on another thread's panic. */
-const SECOND_HAND = /Any \{|JoinError|PoisonError|RecvError/;
-
-/** A test may have caught panics before its own. */
-function statement(body: readonly string[], test: string): readonly string[] {
-  const own = body.findLastIndex((line) => line.includes(`thread '${test}'`) && line.includes(' panicked at '));
-  const first = findLine(body, 0, body.length, / panicked at /);
-  if (own >= 0 && !SECOND_HAND.test(body.slice(own, own + 2).join())) return body.slice(own);
-  const said = findLastLine(body, 0, body.length, /^\s*(?:Error: |note: test did not panic)/);
-  return said > first ? body.slice(said) : first < 0 ? [] : body.slice(first);
-}
+/** A harness of the project's own may leave out the stream. */
+const BARE_HEADER = /^\s*---- (\w+(?:::[\w-]+)+) ----$/;
+const BODY_END = anyOf(HEADER, BARE_HEADER, /^\s*(?:failures:|successes:|test result: )/);
+const STOPPED = /^(?:test \S+ \.\.\. )?error: (?:doc)?test failed, to rerun pass [`'](.*)[`']/;
+const PANIC = /thread '([^']+)'(?: \(\d+\))? panicked/;
+const SIGNALLED = /^\s*process didn't exit successfully: .*\(signal: /;
+const BEGUN = /^\s*test (\S+)(?: - should panic)? \.\.\.(?: |$)/;
+const ENDED = /(?:^|\.\.\. )(?:ok|FAILED|ignored|bench)\b|^\s*test result: |^\s*(?:Running|Doc-tests) /;
+const TEST_EVENT = anyOf(BEGUN, ENDED, STOPPED, NEXTEST);
+const RETURNED = /^Error: /;
+const MAX_SIGNAL_DISTANCE = 5;
 
 /** With --nocapture, the panics of tests that pass are printed too. */
 function expectedPanics(lines: readonly string[]): Span[] {
   const passed = new Set(
     [...matching(lines, /^test (\S+)(?: - should panic)? \.\.\. ok$/)].map(([, match]) => match[1]),
   );
-  const panics = passed.size > 0 ? [...matching(lines, /thread '([^']+)'(?: \(\d+\))? panicked/)] : [];
+  const panics = passed.size > 0 ? [...matching(lines, PANIC)] : [];
   return panics.flatMap(([start, [, thread]]) => (passed.has(thread) ? { start, end: start + 1 } : []));
 }
 
@@ -37,36 +34,79 @@ function closingList(lines: readonly string[], from: number): Sighting[] {
   return lines.slice(from, end).flatMap((line, at) => (/^\s*[\w:]+$/.test(line) ? brief(line.trim(), from + at) : []));
 }
 
+/** With --nocapture, the cause may be a panic in one of the program's own threads, just above the result. */
+function failedUncaptured(lines: readonly string[], test: string, at: number, ownPanic = at): Sighting {
+  const from = findLastLine(lines, at - MAX_BODY_LINES, at, TEST_EVENT) + 1;
+  const above = lines.slice(Math.max(from, at - MAX_BODY_LINES), at);
+  const returned = findLastLine(above, 0, above.length, RETURNED);
+  const panics = rust.read(above, false);
+  // A test that returns an error has outlived any panic before it.
+  if (panics.length > 0 && returned > (panics.at(-1)?.start ?? 0) && ownPanic >= at)
+    return { test, start: at - above.length + returned, end: at + 1, trace: above.slice(returned) };
+  const [cause, ...later] = panics;
+  const adjacent = (panics.at(-1)?.end ?? 0) >= above.length - 1;
+  const passedOn = later.every((panic) => SECOND_HAND.test(panic.message) && (panic.test ?? test) === test);
+  if (!cause || cause.test || !adjacent || !passedOn || ownPanic < from) return brief(test, at);
+  return { test, start: at - above.length + cause.start, end: at + 1, trace: above.slice(cause.start) };
+}
+
+/** On one thread, a test's name is printed as it begins, so a name without a result is where the binary died. */
+function diedIn(lines: readonly string[], stopped: number): Sighting[] {
+  const start = BEGUN.test(lines[stopped] ?? '')
+    ? stopped
+    : findLastLine(lines, stopped - MAX_BODY_LINES, stopped, TEST_EVENT);
+  const [begun, test] = BEGUN.exec(lines[start] ?? '') ?? [];
+  if (!begun || !test || ENDED.test(lines[start] ?? '')) return [];
+  const end = Math.max(stopped, findLine(lines, stopped, stopped + MAX_SIGNAL_DISTANCE, SIGNALLED)) + 1;
+  const output = [lines[start]?.slice(begun.length) ?? '', ...lines.slice(start + 1, stopped)];
+  return [{ test, start, end, output, container: true, stoppedRun: `the test binary ended during ${test}` }];
+}
+
+/** With --nocapture on one thread, what a test prints stands between its name and its result. */
+function failedAfterOutput(lines: readonly string[], result: number): Sighting[] {
+  const start = findLastLine(lines, result - MAX_BODY_LINES, result, TEST_EVENT);
+  const [begun, test] = BEGUN.exec(lines[start] ?? '') ?? [];
+  if (!begun || !test || ENDED.test(lines[start] ?? '')) return [];
+  const output = [lines[start]?.slice(begun.length) ?? '', ...lines.slice(start + 1, result)];
+  return [{ test, start, end: result + 1, trace: statement(output, test), output }];
+}
+
 export const cargo: Runner = {
   needles: [
     '... FAILED',
     ' stdout ----',
     'test failed, to rerun',
     'successes:',
-    'FAIL [',
-    'TIMEOUT [',
-    'ABORT [',
-    'ABRT [',
-    'SEGV [',
-    'FLAKY ',
+    ...NEXTEST_NEEDLES,
     'targets failed:',
     'target failed:',
   ],
-  marker: anyOf(PROGRESS, HEADER, STOPPED, NEXTEST, /^successes:$|^test result: FAILED|^error: \d+ targets? failed:/),
+  marker: anyOf(
+    PROGRESS,
+    HEADER,
+    BARE_HEADER,
+    STOPPED,
+    NEXTEST,
+    /^successes:$|^test result: FAILED|^error: \d+ targets? failed:/,
+  ),
   totals: /^\s*test result: FAILED|^\s*Summary \[/,
   repeatsTotals: true,
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];
-    const tries = new Map<string, Sighting[]>();
     let stops: Stop[] = [];
     let succeeded = false;
+    const panics = new Map([...matching(lines, PANIC)].map(([at, [, thread]]) => [thread, at]));
+    const captured = lines.some((line) => HEADER.test(line));
     for (const [start, line] of lines.entries()) {
       if (/^\s*(?:successes|failures):$/.test(line)) succeeded = line.includes('successes');
       const failed = PROGRESS.exec(line)?.[1];
-      if (failed) sightings.push(brief(failed, start));
+      if (failed)
+        sightings.push(captured ? brief(failed, start) : failedUncaptured(lines, failed, start, panics.get(failed)));
+      if (line === 'FAILED') sightings.push(...failedAfterOutput(lines, start));
       if (line.trim() === 'failures:') sightings.push(...closingList(lines, start + 1));
       const target = STOPPED.exec(line)?.[1];
+      if (target) sightings.push(...diedIn(lines, start));
       // The documentation tests run last, and only --no-fail-fast ends with a list of targets.
       if (target?.endsWith('--doc') === false)
         stops.push({
@@ -74,12 +114,13 @@ export const cargo: Runner = {
           reason: 'cargo test stops at the first target that fails, unless it is given --no-fail-fast',
         });
       if (/^error: \d+ targets? failed:/.test(line)) stops = [];
-      if (/^\s*process didn't exit successfully: .*\(signal: /.test(line))
-        stops.push({ at: start, reason: 'a test binary was ended by a signal' });
-      const test = HEADER.exec(line)?.[1];
+      if (SIGNALLED.test(line)) stops.push({ at: start, reason: 'a test binary was ended by a signal' });
+      const test = HEADER.exec(line)?.[1] ?? BARE_HEADER.exec(line)?.[1];
       if (!test) continue;
       const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
       const output = lines.slice(start + 1, end);
+      // Any program may print such a heading, so it counts only above a panic that no thread's name explains.
+      if (!HEADER.test(line) && findLine(output, 0, output.length, /^\s*panicked at /) < 0) continue;
       if (succeeded) quiet.push({ start, end });
       else
         sightings.push({
@@ -91,18 +132,6 @@ export const cargo: Runner = {
           sealed: BODY_END.test(lines[end] ?? ''),
         });
     }
-    for (const [start, [, status = '', test = '']] of matching(lines, NEXTEST)) {
-      if (status.startsWith('FLAKY')) for (const attempt of tries.get(test) ?? []) attempt.passedOnRetry = true;
-      const earlier = lines[start]?.includes('TRY 1 ') ? [] : (tries.get(test) ?? []);
-      if (/^(?:FLAKY|PASS)/.test(status)) continue;
-      const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, NEXTEST_END);
-      const message =
-        status === 'FAIL' ? '' : /^T/.test(status) ? 'The test timed out' : `The test ended with: ${status}`;
-      const output = lines.slice(start + 1, end);
-      const sighting = { test, start, end, message, output, container: true, brief: output.length < 2 };
-      sightings.push(sighting);
-      if (lines[start]?.includes('TRY ')) tries.set(test, [...earlier.slice(-MAX_TRIES), sighting]);
-    }
-    return { sightings, stops, quiet, passing: expectedPanics(lines) };
+    return { sightings: withNextest(lines, sightings), stops, quiet, passing: expectedPanics(lines) };
   },
 };

@@ -1,5 +1,6 @@
 import { joinChain, type Thrown } from '../../../traces/exception.js';
 import { endOfBlock, findLastLine, findLine, frameAt } from '../../../traces/trace.js';
+import { deadJvm } from './dead-jvm.js';
 import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting, type Stop } from './runner.js';
 
 const RESULT = /^\s*((?:[\w.$]+|[A-Z][^>]*[^>\s]) > .*) (FAILED|PASSED)$/;
@@ -70,16 +71,7 @@ export const gradle: Runner = {
       sightings.push({ test, start, end, ...(short ? { ...short, brief: true } : { trace }) });
     }
     const [died] = matching(lines, WORKER_DIED);
-    if (died) {
-      const [start, [message]] = died;
-      sightings.push({
-        test: null,
-        start,
-        end: start + 1,
-        message,
-        stoppedRun: 'the JVM that ran the tests ended early',
-      });
-    }
+    if (died) sightings.push(deadJvm(lines, died[0], died[1][0]));
     // The retry plug-in lets the build succeed, and by default does not print the attempt that passed.
     const succeeded = lines.findLastIndex((line) => line.startsWith('BUILD SUCCESSFUL'));
     return {

@@ -1,5 +1,6 @@
 import { findTraces } from '../../../traces/find-traces.js';
-import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { withoutRepeats } from '../../../traces/repeats.js';
+import { endOfBlock, findLastLine, findLine, frameAt } from '../../../traces/trace.js';
 import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span } from './runner.js';
 
 export const NEVER_ENDED = 'The test started and never ended';
@@ -9,6 +10,10 @@ export const GTEST_BANNER = /\[={10}\] (?:(?:\w+: )?(Running) \d+ test|.{0,100} 
 export const GTEST_PROGRESS = ['[ RUN ', ' OK ] ', ' SKIPPED ] ', '[==========] '];
 
 const ASSERTION = /(?::\d+|unknown file): Failure$|^(?:\S.*\.(?:cc|cpp|cxx|h|hpp)\(\d+\)|unknown file): error: (?!C\d)/;
+/** gtest passes a test in which ThreadSanitizer found a race. The binary fails as it exits, with this count. */
+const [RACE, RACE_COUNT] = [/WARNING: ThreadSanitizer: /, /^ThreadSanitizer: reported \d+ warnings/];
+/** So it does with Valgrind's errors, which fail the run only if Valgrind is told so: they may explain a failure. */
+const [MEMCHECK, MEMCHECK_COUNT] = [/^==\d+== \S/, /^==\d+== ERROR SUMMARY: [1-9]/];
 const CMOCKA_ERROR = /^\[ +ERROR +\] --- /;
 const OUTSIDE_THE_BINARY = anyOf(
   GTEST_EVENT,
@@ -55,7 +60,7 @@ function failed(lines: readonly string[], test: string | null, start: number, en
     end,
     output,
     family: 'gtest',
-    trace: first < 0 ? [] : lines.slice(first, Math.min(end, first + MAX_BODY_LINES)),
+    trace: first < 0 ? [] : withoutRepeats(lines.slice(first, end), ASSERTION).slice(0, MAX_BODY_LINES),
   };
 }
 
@@ -64,9 +69,27 @@ function neverEnded(lines: readonly string[], test: string, start: number): Sigh
   const stoppedRun = `the test binary ended during ${test}`;
   if (sighting.trace?.length) return { ...sighting, stoppedRun, unfinished: true };
   const output = sighting.output ?? [];
-  const crash = findTraces(output, false).find((trace) => trace.crash);
+  const crashes = findTraces(output, false).filter((trace) => trace.crash);
+  const crash = crashes.find(({ fatal }) => fatal) ?? crashes[0];
   const stated = crash ? { trace: output.slice(crash.start) } : { message: NEVER_ENDED };
   return { ...sighting, ...stated, stoppedRun, unfinished: true };
+}
+
+/** Its result is the binary's exit code, which the lines do not show. A child with a count of its own is not the test. */
+function raced(lines: readonly string[], test: string, start: number, end: number): Sighting[] {
+  const race = findLine(lines, start, end, RACE);
+  if (race < 0 || findLine(lines, race, end, RACE_COUNT) >= 0) return [];
+  const trace = lines.slice(race, Math.min(end, race + MAX_BODY_LINES));
+  return [{ test, start, end, trace, family: 'gtest', unfinished: true }];
+}
+
+/** A paste may begin within the only test that failed, which the closing list names. */
+function withFirstNamed(sightings: Sighting[], firstEvent: number): Sighting[] {
+  const [first, ...others] = sightings;
+  const listed = new Set(others.map(({ test }) => test));
+  if (first?.test !== null || first.start > firstEvent || listed.size !== 1 || others.some(({ brief }) => !brief))
+    return sightings;
+  return [{ ...first, test: others[0]?.test ?? null }, ...others];
 }
 
 export const gtest: Runner = {
@@ -80,6 +103,8 @@ export const gtest: Runner = {
     const running = new Map<string, number>();
     const unended: [string, number][] = [];
     const hasFailed = new Set<string>();
+    const lastRaceCount = findLastLine(lines, 0, lines.length, RACE_COUNT);
+    const lastMemcheckCount = findLastLine(lines, 0, lines.length, MEMCHECK_COUNT);
     let [started, finished, previous] = [0, 0, -1];
     /** An assertion outside any test: in a suite's set-up, or in a paste that lacks the lines around it. */
     const stray = (end: number): void => {
@@ -99,7 +124,11 @@ export const gtest: Runner = {
         sightings.push(bare ? brief(test, at) : { ...sighting, start: from });
         hasFailed.add(test);
       } else if (event === 'OK' || event === 'SKIPPED') {
-        if (start !== undefined && running.size === 1) passing.push({ start, end: at + 1 });
+        if (start !== undefined && running.size === 1) {
+          const memcheck = at < lastMemcheckCount ? findLine(lines, start, at, MEMCHECK) : -1;
+          passing.push({ start, end: memcheck < 0 ? at + 1 : memcheck });
+          if (at < lastRaceCount) sightings.push(...raced(lines, test, start, at));
+        }
         if (event === 'OK' && hasFailed.has(test)) passedLater.push(test);
       } else stray(at);
       if (event === 'RUN' && start !== undefined) unended.push([test, start]);
@@ -114,6 +143,7 @@ export const gtest: Runner = {
     if (finished === 0 || started > finished) {
       for (const [test, start] of [...unended, ...running]) sightings.push(neverEnded(lines, test, start));
     }
-    return { sightings: withoutChatter(sightings, lines, passing), passing, passedLater };
+    const named = withFirstNamed(sightings, findLine(lines, 0, lines.length, anyOf(GTEST_EVENT, GTEST_BANNER)));
+    return { sightings: withoutChatter(named, lines, passing), passing, passedLater };
   },
 };

@@ -9,15 +9,25 @@ interface Layout {
   closing?: RegExp;
   /** The groups are `test` and, where the line has them, `file`, `line` and `message`. */
   header: RegExp;
+  /** Where many other lines look like the header: the line that shows this runner. */
+  marker?: RegExp;
+  /** The body goes on from the header's `message`. */
+  continues?: boolean;
   /** The first line that is no longer about the test. */
   end: RegExp;
-  /** The line above must match too, or one of the next few. */
+  /** The body goes on past a blank line if such a line follows. */
+  resumes?: RegExp;
+  /** The line above must match too, unless the text was cut there; or one of the next few. */
   above?: RegExp;
   below?: RegExp;
   /** Where the header has no name: finds it in the lines above. The last match counts. */
   title?: RegExp;
   /** Lines of the body that are not about the failure, such as where the test is declared. */
   ignored?: RegExp;
+  /** What the runner puts before the body's first line. */
+  label?: RegExp;
+  /** A body with such a line is that of a suite, whose tests have their own. */
+  subtotals?: RegExp;
   /** A line before `caseEnd` which says that the test was meant to fail. */
   allowed?: RegExp;
   caseEnd?: RegExp;
@@ -26,10 +36,12 @@ interface Layout {
   headsParents?: boolean;
   /** It names a program or a file, whose output is elsewhere. */
   container?: boolean;
+  stoppedRun?: string;
 }
 
 const MAX_LINES = 200;
-const NUMBERED = /^\s*\d+\) /;
+const JENKINS_HEADING = /^Failing for the past |^Error (?:Message|Details)$/;
+const EXUNIT_END = /^\s*\d+\) |^Finished in|^\.+$/;
 
 const LAYOUTS: Readonly<Record<string, Layout>> = {
   'JUnit 4': {
@@ -48,25 +60,30 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     header: /^\s*(?:- )?(?<test>\S.*) \*\*\* FAILED \*\*\*/,
     end: /^\s*- |^\w+:$|^Run completed/,
   },
+  'a ScalaTest suite': {
+    needles: ['*** ABORTED ***'],
+    header: /^\s*(?<test>[\w.$]+) \*\*\* ABORTED \*\*\*/,
+    end: /^\s*- |^\w+:$|^Run completed|\*\*\* ABORTED /,
+    stoppedRun: 'ScalaTest skips the rest of a suite that aborts',
+  },
+  'JUnit under sbt': {
+    needles: [' failed: java.', ' failed: org.', ' failed: expected'],
+    header: /^Test (?<test>\w+\.\S+) failed: (?<message>.*), took [\d.]+ sec$/,
+    end: /^(?!\s|Caused by: )/,
+  },
   'node:test': {
     needles: ['✖ failing'],
     closing: /^✖ failing tests:/,
     header: /^\s*✖ (?<test>\S.*) \([\d.]+ms\)$/,
     end: /^\s*(?:[✔✖▶ℹ﹣]|test at )/,
-    below: /^\s+(?:\w*Error\b|'(?!\d+ subtests? failed))/,
+    below: /^\s+(?!'\d+ subtests? failed|[✔✖▶ℹ﹣])\S/,
     headsParents: true,
-  },
-  "Node's own runner": {
-    needles: ['Path: parallel/', 'Path: sequential/', '=== release ', '=== debug '],
-    closing: /^=== (?:release|debug) test-/,
-    header: /^Path: (?<test>[\w/-]+\/test-[\w.-]+)$/,
-    ignored: /^--- std(?:err|out) ---$/,
-    end: /^Command: |^=== |^\[\d\d:\d\d\|/,
   },
   Minitest: {
     needles: ['#test_'],
     header: /^(?<test>[A-Z][\w:]*#test_[^[]*?)(?: \[(?<file>[^\]]+):(?<line>\d+)\])?:$/,
     above: /(?:Failure|Error):$/,
+    resumes: /^\s+\S.*:\d+:in [`']/,
     end: /^$/,
   },
   PHPUnit: {
@@ -77,15 +94,30 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     end: /^\d+\) |^(?:FAILURES|ERRORS)!|^--$/,
   },
   ExUnit: {
-    needles: [') test '],
+    needles: [') test ', ') doctest ', ') property '],
     ignored: /^\s*\S+\.exs:\d+$/,
-    header: /^\s*\d+\) (?:doc)?test (?<test>.+ \([A-Z][\w.]*\))$/,
-    end: anyOf(NUMBERED, /^Finished in|^\.+$/),
+    header: /^\s*\d+\) (?:test|doctest|property) (?<test>.+ \([A-Z][\w.]*\))$/,
+    end: EXUNIT_END,
   },
-  Tcl: {
-    needles: ['[err]: '],
-    header: /^(?:\*\*\* )?\[err\]: (?<test>.+) in (?<file>\S+\.tcl)$/,
-    end: /^(?:\*\*\* )?\[\w[^\]]*\]: |^Cleanup: |^$/,
+  'an ExUnit module': {
+    needles: ['failure on setup_all'],
+    header: /^\s*\d+\) (?<test>[A-Z][\w.]*): failure on setup_all callback/,
+    end: EXUNIT_END,
+    stoppedRun: 'ExUnit skips the tests of a module whose setup_all fails',
+  },
+  Deno: {
+    needles: [' => ./'],
+    header: /^(?<test>\S.{0,300}) => (?<file>\.\/[^\s:]+):\d+:\d+$/,
+    below: /^error: /,
+    label: /^error: (?:\(in promise\) )?/,
+    end: /^ ?FAILURES$|^FAILED \| /,
+  },
+  'Robot Framework': {
+    needles: ['| FAIL |'],
+    // It pads the line to the console's width, unlike a row of a table.
+    header: /^(?=[^|]{50,200}\| FAIL \|$)(?<test>\S+(?: (?!:: )[^\s|]+)*)/,
+    subtotals: /^\d+ (?:critical )?tests?, \d+ passed/,
+    end: /^[-=]{40}/,
   },
   'Boost.Test': {
     needles: ['error: in "'],
@@ -143,6 +175,23 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     end: /^FAIL \S+ \(exit status: |^={61}/,
     container: true,
   },
+  "ClickHouse's runner": {
+    needles: ['[ FAIL ]'],
+    header:
+      /^(?:\[\d+ \/ \d+\] )?(?<test>[\w.-]+): +\[ FAIL \](?= - | [\d.]+ sec\.)(?: [\d.]+ sec\.)?(?: - (?<message>.*))?/,
+    continues: true,
+    label: /^Reason: /,
+    end: /^(?:\[\d+ \/ \d+\] )?[\w.-]+: +\[ [A-Z]+ \]|^Settings used in|^Database: /,
+  },
+  "Jenkins' page of a test": {
+    needles: ['Failing for the past '],
+    marker: JENKINS_HEADING,
+    header: /^(?<test>(?:\w+\.)+[A-Z]\w*\.\w+(?:\[.*\])?)(?: \(from .+\))?$/,
+    above: /^(?:Failed|Regression)?$/,
+    below: JENKINS_HEADING,
+    ignored: /^(?:Failing for the past |Took \d|Error (?:Message|Details)$|Stack ?[Tt]race$|$)/,
+    end: /^Standard (?:Output|Error)$/,
+  },
   Bazel: {
     needles: ['FAILED in ', 'TIMEOUT in '],
     header: /^(?<test>@?[\w.-]*\/\/\S+) +(?:FAILED|TIMEOUT) in /,
@@ -159,10 +208,12 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
 
 function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighting[] {
   return [...matching(lines, layout.header)].flatMap(([start, { groups = {} }]): Sighting[] => {
-    if (layout.above && !layout.above.test(lines[start - 1] ?? '')) return [];
-    const end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
+    if (layout.above && start > 0 && !layout.above.test(lines[start - 1] ?? '')) return [];
+    let end = endOfBlock(lines, start + 1, MAX_LINES, bodyEnd);
+    if (layout.resumes?.test(lines[end + 1] ?? '')) end = endOfBlock(lines, end + 1, MAX_LINES, bodyEnd);
     if (layout.below && findLine(lines, start + 1, Math.min(end + 1, start + 3), layout.below) < 0)
       return layout.headsParents ? [brief(groups.test ?? '', start, { parent: true })] : [];
+    if (layout.subtotals && findLine(lines, start + 1, end, layout.subtotals) >= 0) return [];
     const caseEnd = layout.caseEnd ? endOfBlock(lines, end, MAX_LINES, layout.caseEnd) : end;
     if (layout.allowed && findLine(lines, end, caseEnd, layout.allowed) >= 0) return [];
     const { file = null, line, message = '' } = groups;
@@ -174,13 +225,16 @@ function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighti
         .matchAll(layout.title);
     const test = groups.test ?? [...(above ?? [])].at(-1)?.[1];
     const body = lines.slice(start + 1, end).filter((text) => !layout.ignored?.test(text));
+    if (layout.label && body[0]) body[0] = body[0].replace(layout.label, '');
+    if (layout.continues && message) body.unshift(message);
     const sighting = {
       test: test ? fromJUnit4Name(test) : null,
       testFile: file,
       family: layout.family,
+      stoppedRun: layout.stoppedRun ?? null,
       start,
       end,
-      message,
+      message: layout.continues ? '' : message,
       ...(line && { frames: [frameAt(null, file, line)] }),
     };
     return [
@@ -200,7 +254,7 @@ export const layoutRunners: readonly Runner[] = Object.values(LAYOUTS).map((layo
   const bodyEnd = anyOf(layout.end, header);
   return {
     needles: layout.needles,
-    marker: layout.closing ? anyOf(header, layout.closing) : header,
+    marker: layout.marker ?? (layout.closing ? anyOf(header, layout.closing) : header),
     read: (lines) => ({ sightings: read(lines, layout, bodyEnd) }),
   };
 });

@@ -1,5 +1,6 @@
-import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
+import { endOfBlock, findLine, frameAt, MAX_MESSAGE_LINES, toMessage } from '../../../traces/trace.js';
 import { TestIndex } from '../sameness.js';
+import { deadJvm } from './dead-jvm.js';
 import { anyOf, brief, MAX_BODY_LINES, type Runner, type Sighting, type Stop } from './runner.js';
 
 const LEVEL = /^(?:\[(?:ERROR|WARNING)\]|Error: |Warning: ) ?/;
@@ -8,8 +9,18 @@ const LIST =
   /^(?:(?:\[(?:ERROR|WARNING)\]|Error:|Warning:) +)?(Failures|Errors|Flakes|Failed tests|Tests in error|Flaked tests): *$/;
 // `StoreTest.loads:22->load:16 » IllegalState no item`; a subclass's test reads `Sub>Base.loads:22`.
 const LISTED =
-  /^\s*(?:Run \d+: )?(?:([A-Z][\w$]*)>)?((?:\w+\.)*[A-Z][\w$]*\.\w+)(?::(\d+))?((?:->[\w$.<>]+:\d+)*)(?: (.*))?$/;
-const MARKED_LISTED = /^(?:\[ERROR\]|Error:) {2,}[A-Z][\w$>]*\.(?!java|kt|scala)\w+:\d+(?:->| )/;
+  /^\s*(?:Run \d+: )?(?:([A-Z][\w$]*)>)?((?:\w+\.)*[A-Z][\w$]*\.\w+(?:\([^()]*\))?(?:\[\d+\])?)(?::(\d+))?((?:->[\w$.<>]+:\d+)*)(?: (.*))?$/;
+// Outside the list, Maven's level or Surefire's own signs show what such a line is.
+const MARKED_LISTED = anyOf(
+  /^(?:\[ERROR\]|Error:) {2,}[A-Z][\w$>]*\.(?!java|kt|scala)\w+(?::\d+(?:->| |$)| » )/,
+  /^(?:\[ERROR\]|Error:)? *[A-Z][\w$>]*\.\w+(?::\d+->[\w$.<>]+:\d|(?::\d+)? » [A-Z])/,
+);
+// A message of several lines goes on without Maven's level.
+const LISTED_END = anyOf(
+  /^(?:\[(?:ERROR|WARNING)\]|Error:|Warning:)(?: |$)|^\s*(?:Tests run: |Run \d+: )|^-{20}/,
+  LIST,
+  MARKED_LISTED,
+);
 const BODY_END = anyOf(HEADER, /^(?:\[(?:ERROR|WARNING)\] )?(?:Tests run: |Running [\w.]+$|Results ?:)/);
 const FORK_DIED =
   /The forked VM terminated without properly saying goodbye|There was a timeout (?:or other error )?in the fork/;
@@ -21,8 +32,27 @@ export function fromJUnit4Name(name: string): string {
   return method ? `${owner}.${method}${rest}` : name;
 }
 
-function listed(at: number, [, subclass, name = '', line, calls = '', text = '']: RegExpExecArray): Sighting {
-  const owner = name.slice(0, name.lastIndexOf('.'));
+function listedAt(lines: readonly string[], at: number): RegExpExecArray | null {
+  const match = LISTED.exec((lines[at] ?? '').replace(LEVEL, ''));
+  return match && (match[3] || match[5]?.startsWith('»')) ? match : null;
+}
+
+/** AssertJ and Hamcrest begin a message with a line break, so the whole of it is below the test's name. */
+function furtherLines(lines: readonly string[], at: number): string[] {
+  const further: string[] = [];
+  for (let next = at + 1; next < Math.min(lines.length, at + MAX_MESSAGE_LINES); next++) {
+    const line = lines[next] ?? '';
+    if (LISTED_END.test(line) || listedAt(lines, next) || (!line && further.some(Boolean))) break;
+    further.push(line);
+  }
+  return further;
+}
+
+function listed(lines: readonly string[], at: number, more: Partial<Sighting> = {}): Sighting[] {
+  const match = listedAt(lines, at);
+  if (!match) return [];
+  const [, subclass, name = '', line, calls = '', text = ''] = match;
+  const owner = name.slice(0, name.replace(/\(.*/, '').lastIndexOf('.'));
   const steps = [
     [name, line],
     ...calls
@@ -34,11 +64,14 @@ function listed(at: number, [, subclass, name = '', line, calls = '', text = '']
     .filter((step) => step[1])
     .map(([call = '', number]) => frameAt(call.includes('.') ? call : `${owner}.${call}`, null, number));
   // Surefire cuts the word Exception off the class.
-  const message = text.replace(
+  const first = text.replace(
     /^» (\w+) ?/,
     (_, type: string) => `${type}${/Error$|Exception$/.test(type) ? '' : 'Exception'}: `,
   );
-  return brief(subclass ? subclass + name.slice(owner.length) : name, at, { message, frames: frames.reverse() });
+  const further = /^$|:$/.test(first.trim()) ? furtherLines(lines, at) : [];
+  const test = subclass ? subclass + name.slice(owner.length) : name;
+  const message = toMessage([first, ...further]);
+  return [brief(test, at, { message, frames: frames.reverse(), end: at + 1 + further.length, ...more })];
 }
 
 export const maven: Runner = {
@@ -82,15 +115,16 @@ export const maven: Runner = {
       } else if (list?.startsWith('Flake')) {
         const flaky = /^\s?[\w$]+\.\w/.test(text) ? attempts.find(text.trim().replace(/\([\w$]+\.[\w.$]+\)$/, '')) : [];
         for (const attempt of flaky) attempt.passedOnRetry = true;
+        const runs = /^\s*Run \d+: /.test(text) ? listed(lines, start, { passedOnRetry: true }) : [];
+        sightings.push(...runs.filter(({ test }) => attempts.find(test ?? '').length === 0));
       } else if ((list && /^\s{2}/.test(text)) || MARKED_LISTED.test(line)) {
-        const match = LISTED.exec(text);
-        if (match && (match[3] || match[5]?.startsWith('»'))) sightings.push(listed(start, match));
+        sightings.push(...listed(lines, start));
       } else if (FORK_DIED.test(text) && !forkDied) {
         forkDied = true;
         const crashed = findLine(lines, start, start + 30, /Crashed tests:$/);
         const test = crashed < 0 ? null : (lines[crashed + 1] ?? '').replace(LEVEL, '').trim();
-        const message = FORK_DIED.exec(text)?.[0] ?? '';
-        sightings.push({ test, start, end: start + 1, message, stoppedRun: 'the JVM that ran the tests ended early' });
+        const exit = lines[findLine(lines, start, start + 30, /Process Exit Code: /)]?.replace(LEVEL, '') ?? '';
+        sightings.push({ ...deadJvm(lines, start, toMessage([FORK_DIED.exec(text)?.[0] ?? '', exit])), test });
       } else if (inReactorSummary && SKIPPED_MODULE.test(text)) {
         stops.push({ at: start, reason: 'Maven skipped the modules after the one that failed' });
       }

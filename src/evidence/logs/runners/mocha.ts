@@ -2,10 +2,11 @@ import { endOfBlock, findLine } from '../../../traces/trace.js';
 import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
 
 const TOTAL = /^\s*\d+ failing$/;
-const NUMBERED = /^\s*\d+\) (\S.*)$/;
-const BODY_END = anyOf(NUMBERED, /^\s*\d+ passing|^npm (?:ERR!|error)|^-{5,}\||^={5}/);
+const NUMBERED = /^\s*\d+\) +(\S.*)$/;
+const BODY_END = anyOf(NUMBERED, /^\s*\d+ passing|^npm (?:ERR!|error)|^-{5,}\||^={5,} Coverage /);
 const TITLE_END = anyOf(/:$|^\s*$|[✓✔]|^\s*\w*Error\b/, NUMBERED);
 const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:[\w/]{1,100}):\d+:\d+\)?$|^\s*Error: [Tt]imeout of \d+ms/;
+const STATED_ERROR = /^\s+\w*Error(?: \[\w+\])?: /;
 const MAX_SUITE_DEPTH = 12;
 
 export const mocha: Runner = {
@@ -23,7 +24,8 @@ export const mocha: Runner = {
       if (!lines[last]?.endsWith(':') || (last > start && /^\s*(?:\w*Error\b|\d+\) )/.test(lines[last] ?? '')))
         continue;
       const end = endOfBlock(lines, last + 1, MAX_BODY_LINES, BODY_END);
-      if (announced <= 0 && findLine(lines, last, end, JS_ERROR) < 0) continue;
+      const nested = last > start && findLine(lines, last + 1, last + 3, STATED_ERROR) >= 0;
+      if (announced <= 0 && !nested && findLine(lines, last, end, JS_ERROR) < 0) continue;
       announced--;
       const test = [first, ...lines.slice(start + 1, last + 1)]
         .map((part) => part.trim())

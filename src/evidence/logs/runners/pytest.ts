@@ -1,4 +1,6 @@
-import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
+import { firstParagraph } from '../../../traces/python/chain.js';
+import { endOfBlock, findLastLine, findLine, MAX_MESSAGE_LINES } from '../../../traces/trace.js';
+import { ENDING } from '../endings.js';
 import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span, type Stop } from './runner.js';
 
 const SECTION = /^={2,} (\S.*) ={2,}$/;
@@ -9,7 +11,8 @@ const SUMMARY = new RegExp(
   String.raw`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:[[(].{0,300}?[\])])?) (?:\[[\d.]+s\] )?${ID}(?: - (.*))?$`,
 );
 const PROGRESS = new RegExp(String.raw`^${ID}(?: <- \S+)? (?:FAILED|ERROR)\b`);
-const BEGUN = new RegExp(`^${ID}(?: |$)`);
+// The file is left out when it lies outside pytest's root, as under Bazel.
+const BEGUN = new RegExp(String.raw`^(?:${ID}|::([Tt]est[^\s[]*(?:\[.*?\])?))(?: |$)`);
 // A test may both fail and have an error in its teardown.
 const ERROR_TITLE = /^_+ ERROR /;
 const ERROR_LINE = /^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?ERROR | ERROR(?: +\[.*)?$/;
@@ -22,6 +25,15 @@ const INTERRUPTED = /^!{2,} (\S.*) !{2,}$|^(INTERNALERROR)> /;
 const RESULT = /\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|^={5,} /;
 const OUTPUT_END = anyOf(RESULT, BEGUN, /^ERROR(?: +\[|$)|^\[…\]$/);
 const BLOCK_END = anyOf(SECTION, HEADER, INTERRUPTED, SUMMARY, TOTALS, /^##\[group\]/);
+const ENTRY_END = anyOf(BLOCK_END, UNCOLLECTED, ENDING, /^\[…\]$/);
+const EXPLANATION = /^E +(\S.*)/;
+const MAX_BLOCK_DISTANCE = 150;
+
+/** A doctest's block quotes the numbered lines that lead up to the example that failed. */
+function fromFailedExample(body: readonly string[]): string[] {
+  const example = findLastLine(body, 0, body.length, /^\d+ +>>> /);
+  return body.slice(Math.max(0, example)).map((line) => line.replace(/^\d+ +(?=>>> |\.\.\. )/, ''));
+}
 
 function block(lines: readonly string[], start: number, title: string): Sighting {
   const end = endOfBlock(lines, start + 1, lines.length, BLOCK_END);
@@ -35,13 +47,14 @@ function block(lines: readonly string[], start: number, title: string): Sighting
   const test = /^[\w.]+(?= [[(])/.exec(name)?.[0] ?? name;
   const message = phase === 'teardown' ? 'failed on teardown with ""' : '';
   const sealed = end < lines.length;
+  const body = lines.slice(start + 1, captured);
   return {
     test,
     start,
     end,
     message,
     sealed,
-    trace: lines.slice(start + 1, captured),
+    trace: title.startsWith('[doctest]') ? fromFailedExample(body) : body,
     output: lines.slice(captured, end),
   };
 }
@@ -51,6 +64,13 @@ function titleOf(id: string): string {
   const bracket = id.includes('[') ? id.indexOf('[') : id.length;
   const [file = '', ...names] = id.slice(0, bracket).split('::');
   return (names.join('.') || file) + id.slice(bracket);
+}
+
+/** The whole of a message that the closing list cut, from the end of a block whose title the text lacks. */
+function uncut(lines: readonly string[], { start, message = '' }: Sighting): string {
+  if (!message.endsWith('...')) return message;
+  const said = lines.slice(Math.max(0, start - MAX_BLOCK_DISTANCE), start).map((line) => EXPLANATION.exec(line)?.[1]);
+  return said.findLast((text) => text?.startsWith(message.slice(0, -3))) ?? message;
 }
 
 /** Gives each block its test's full name, and keeps the lines that have no block. */
@@ -69,10 +89,21 @@ function named(
     if (sighting) Object.assign(sighting, { test: line.test, testFile: line.testFile });
     return !sighting;
   });
+  // Of several tests, any might be the one whose block is shown.
+  const [only] = unnamed;
+  if (only && listed.size === 1 && blocks.length === 0) only.message = uncut(lines, only);
   return [...blocks, ...unnamed].map((sighting) => ({
     ...sighting,
     parent: HAS_FAILED_SUBTESTS.test(sighting.message || (sighting.trace?.find(Boolean) ?? '')),
   }));
+}
+
+/** pytest cuts a message to the terminal's width, and in CI prints all its lines instead. */
+function listedMessage(lines: readonly string[], at: number, said: string): string {
+  if (!said.endsWith(':')) return said;
+  return firstParagraph([said, ...lines.slice(at + 1, endOfBlock(lines, at + 1, MAX_MESSAGE_LINES, ENTRY_END))]).join(
+    '\n',
+  );
 }
 
 function interruption(lines: readonly string[], at: number, session: number, said: string): Stop[] {
@@ -95,8 +126,10 @@ function passedWithOutput(lines: readonly string[]): Span[] {
 /** With -v, the test whose line was begun shortly before `at`, and has no result. */
 export function runningPytest(lines: readonly string[], at: number): string | null {
   const begun = findLastLine(lines, at - MAX_RUNNING_DISTANCE, at + 1, BEGUN);
+  if (begun < 0) return null;
   const ended = findLine(lines, begun, at + 1, RESULT) >= 0;
-  return begun < 0 || ended ? null : (BEGUN.exec(lines[begun] ?? '')?.[1] ?? null);
+  const [, id, name] = BEGUN.exec(lines[begun] ?? '') ?? [];
+  return ended ? null : (id ?? name ?? null);
 }
 
 export const pytest: Runner = {
@@ -108,6 +141,7 @@ export const pytest: Runner = {
     /^-{2,} Captured /,
     SUMMARY,
     PROGRESS,
+    CRASHED_WORKER,
     TOTALS,
     INTERRUPTED,
   ),
@@ -134,6 +168,7 @@ export const pytest: Runner = {
       const title = HEADER.exec(line)?.[1];
       const entry =
         SUMMARY.exec(line) ?? PROGRESS.exec(line) ?? (section?.startsWith('short') ? UNCOLLECTED.exec(line) : null);
+      const crashed = CRASHED_WORKER.exec(line)?.[1];
       const interrupted = INTERRUPTED.exec(line);
       if (TOTALS.test(line)) {
         const passed = !/\bfailed|error|no tests/.test(line);
@@ -165,7 +200,18 @@ export const pytest: Runner = {
         // The closing list replaces the line of progress: it has the message, and is in the order of the blocks.
         const key = `${entry[1]} ${/(?:^|\s)(FAILED|ERROR|SUBFAIL\S*)/.exec(line)?.[1]}`;
         listed.delete(key);
-        listed.set(key, brief(entry[1], at, { testFile: entry[1].split('::')[0] ?? null, message: entry[2] ?? '' }));
+        listed.set(
+          key,
+          brief(entry[1], at, {
+            testFile: entry[1].split('::')[0] ?? null,
+            message: listedMessage(lines, at, entry[2] ?? ''),
+          }),
+        );
+      } else if (crashed) {
+        listed.set(
+          `${crashed} FAILED`,
+          brief(crashed, at, { testFile: crashed.split('::')[0] ?? null, message: line }),
+        );
       } else if (
         interrupted &&
         (session >= 0 || /stopping after|Interrupt/.test(line)) &&

@@ -4,12 +4,19 @@ import { anyOf, brief, MAX_BODY_LINES, type Runner, type Sighting, type Span } f
 const NUMBERED = /^\s*\d+\) (\S.*)$/;
 const LISTED = /^rspec '?\.?\/?([^\s:[']+\.rb)(?:[:['][^ ]*)? # (.+)/;
 const OUTSIDE = /^An error occurred (?:while loading|in an? `\w+\(:\w+\)` hook)/;
-const BODY_END = anyOf(NUMBERED, OUTSIDE, /^(?:Finished in|Failures:|Failed examples:|No examples found)/);
+const TOTALS = /^\d+ examples?, \d+ failures?/;
+const BODY_END = anyOf(
+  NUMBERED,
+  OUTSIDE,
+  TOTALS,
+  LISTED,
+  /^(?:Finished in|Failures:|Failed examples:|No examples found)/,
+);
 
 export const rspec: Runner = {
   needles: ['Failure/Error:', 'Failed examples:', 'Pending: (Failures', 'An error occurred while loading', 'rspec ./'],
   marker: anyOf(/^\s*Failure\/Error:|^Pending: \(Failures|^Failures:$/, LISTED, OUTSIDE),
-  totals: /^\d+ examples?, \d+ failures?/,
+  totals: TOTALS,
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];

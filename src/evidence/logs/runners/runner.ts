@@ -1,3 +1,4 @@
+import type { ParentLog } from '../../../model/failure.js';
 import type { Frame } from '../../../model/frame.js';
 
 /** Lines by their index, `end` being the first that is not included. */
@@ -26,6 +27,7 @@ export interface Sighting extends Span {
   sealed?: boolean;
   /** It failed only because a subtest did. The runner's totals count it, but it is no failure of its own. */
   parent?: boolean;
+  parentLogs?: ParentLog[];
   /** Its end is not in these lines. */
   unfinished?: boolean;
   stoppedRun?: string | null;
@@ -72,6 +74,8 @@ export interface Runner {
 
 /** Lines that one failure may span. */
 export const MAX_BODY_LINES = 3000;
+/** Characters kept of a failure's trace, from its start, and of its output, from its end. */
+export const MAX_TEXT_LENGTH = 64 * 1024;
 
 export function brief(test: string, at: number, more: Partial<Sighting> = {}): Sighting {
   return { test, start: at, end: at + 1, brief: true, ...more };

@@ -1,18 +1,30 @@
-import { endOfBlock, findLine } from '../../../traces/trace.js';
+import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
+import { exceptionOn } from '../stated-lines.js';
 import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting } from './runner.js';
 
 const HEADER = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\w+) \(([\w.]+)\)(.*)/;
 const NOSE_HEADER = /^(?:FAIL|ERROR): (\w+(?:\.\w+)*\.test\w*)$/;
 const PROGRESS = /^(\w+) \(([\w.]+)\) \.\.\. (?:FAIL|ERROR)$/;
 // With -v, what a test prints stands between its name and its result.
-const BEGUN = /^\w+ \([\w.]+\) \.\.\.(?: (.*))?$/;
+const BEGUN = /^(\w+) \(([\w.]+)\) \.\.\.(?: (.*))?$/;
 const RESULT = /^(?:ok|FAIL|ERROR|expected failure|unexpected success|skipped .*)$/;
 const OUTPUT_END = anyOf(BEGUN, RESULT, /^\[…\]$/);
 const BODY_END = anyOf(/^={20}|^Ran \d+ tests? in|^FAILED \(/, HEADER);
+const TEST_END = anyOf(RESULT, BODY_END);
+const MAX_RUNNING_DISTANCE = 50;
 
 /** Since Python 3.11 the parentheses hold the method too. */
 function fullName(method: string, place: string): string {
   return place.endsWith(`.${method}`) ? place : `${place}.${method}`;
+}
+
+/** With -v, the test whose line was begun shortly before `at`, and has no result. */
+export function runningUnittest(lines: readonly string[], at: number): string | null {
+  const begun = findLastLine(lines, at - MAX_RUNNING_DISTANCE, at + 1, BEGUN);
+  if (begun < 0) return null;
+  const [, method, place = '', said = ''] = BEGUN.exec(lines[begun] ?? '') ?? [];
+  const ended = RESULT.test(said) || findLine(lines, begun + 1, at + 1, TEST_END) >= 0;
+  return method && !ended ? fullName(method, place) : null;
 }
 
 export const unittest: Runner = {
@@ -36,7 +48,8 @@ export const unittest: Runner = {
       const test = header ? fullName(header[1] ?? '', header[2] ?? '') + header[3] : NOSE_HEADER.exec(line)?.[1];
       if (!test) continue;
       const traceback = findLine(lines, start + 1, start + 5, /^Traceback|^\s*File "/);
-      if (traceback < 0 && !lines[start - 1]?.startsWith('=====')) continue;
+      const stated = traceback >= 0 || exceptionOn(lines[start + 1] ?? '');
+      if (!stated && !lines[start - 1]?.startsWith('=====')) continue;
       const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, BODY_END);
       const body = lines.slice(traceback < 0 ? start + 1 : traceback, end).filter((text) => !/^-{20,}$/.test(text));
       const printed = endOfBlock(body, 0, body.length, /^Std(?:out|err):$|>> begin captured/);
@@ -51,7 +64,7 @@ export const unittest: Runner = {
     }
     for (const [at, match] of matching(lines, PROGRESS))
       sightings.push(brief(fullName(match[1] ?? '', match[2] ?? ''), at));
-    const passing = [...matching(lines, BEGUN)].flatMap(([start, [, said = '']]) => {
+    const passing = [...matching(lines, BEGUN)].flatMap(([start, [, , , said = '']]) => {
       const end = endOfBlock(lines, start + 1, MAX_BODY_LINES, OUTPUT_END);
       return !RESULT.test(said) && lines[end] === 'ok' ? { start, end } : [];
     });
