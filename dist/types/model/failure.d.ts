@@ -9,6 +9,10 @@ export interface TestWindow {
     /** When the first test of its file or suite began. */
     fileStart: number;
 }
+export interface ParentLog {
+    test: string;
+    trace: string;
+}
 /** A failure as the evidence shows it. Nothing in it is redacted or cut to size yet. */
 export interface Failure {
     source: Source;
@@ -25,6 +29,10 @@ export interface Failure {
     trace: string;
     /** What the test printed. */
     output: string;
+    /** For a failure in a log, the lines around it that are no other test's. Only linking reads them. */
+    surroundings?: string;
+    /** What a Go subtest's parents logged. They fail with it, so only the source shows whether they also failed a check. */
+    parentLogs?: ParentLog[];
     frames: Frame[];
     crash: Crash | null;
     /** The `file` and `line` that the report gives, for when no frame is in the repository. */
@@ -44,6 +52,10 @@ export interface Identity {
     fingerprint: string;
     /** For people: `NoSuchJobException in load < processFinishedJob`. */
     signature: string;
+    /** Where the evidence shows no statement: the lines of its function in the checkout that would fail the same way. */
+    lookAlikeLines?: number[];
 }
 export type IdentifiedFailure = Failure & Identity;
 export declare function createFailure(fields: Pick<Failure, 'source' | 'message'> & Partial<Failure>): Failure;
+/** Whether it is of a GoogleTest or Go test, which may have gone on after a failed check. */
+export declare function mayHoldSeveralChecks({ trace, parentLogs }: Failure): boolean;

@@ -1,0 +1,13 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{e as u,g,h as p}from"./chunk-3VOKBZ3Y.js";var o="\u200B",A=new RegExp("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f\\u202a-\\u202e\\u2066-\\u2069]|\\p{Surrogate}","gu"),d=/(?<=<!-- ?)dejafail:/gi,k=/dejafail:(?= {0,8}v\d)/gi,a="dejafail[:]",y=/[@#]|!(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)/gi,j=/(`[^`]+`(?!`)|https?:\/\/[^\s`]*[\w/])/,U=8e3;function m(n){return u(n).replace(/\r\n?|[\u2028\u2029]/g,`
+`).replace(A,"").replace(d,a)}function c(n,t){let e=m(n.slice(0,t*8)).replace(/\s+/g," ");return g(e.replace(d,a).trim(),t)}function T(n,t){return g(c(n,t).replace(/[@#]|\bGH-(?=\d)/gi,`$&${o}`),t)}function $(n,t){let e=(n.match(/`+/g)??[]).reduce((r,i)=>Math.max(r,i.length),0);return"`".repeat(Math.max(t,e+1))}var x=n=>n.replace(/`{16,}/g,`${"`".repeat(15)}\u2026`);function E(n,t=120){let e=x(c(n,t))||" ",r=$(e,1);return r.length===1?`\`${e}\``:`${r} ${e} ${r}`}function B(n,t,e="text"){let r=m(n.slice(0,t*2)).replace(k,a),i=p(x(r),t).trimEnd(),s=$(i,3);return`${s}${e}
+${i}
+${s}`}function I(n){return n.replaceAll("`","'").replace(/[\\*_[\]~$]/g,"\\$&").replace(/[&<>]/g,t=>({"&":"&amp;","<":"&lt;"})[t]??"&gt;")}function h(n,t,e,r){return c(n,t).split(j).map((i,s)=>s%2===1?e(i.replaceAll("`",""),t):r(i.replace(y,`$&${o}`),t)).join("")}function f(n,t=400){return h(n,t,E,I).replace(/^(?=[-+=:|\d])/,o)}function C(n){let t=n.replace(/^[a-z](?=[a-z]*\s)/,e=>e.toUpperCase());return/[.?!…]$/.test(t)?f(t):`${f(t)}.`}function b(n){return n.replace(/[&<>"`*_[\]\\]/g,t=>`&#x${t.charCodeAt(0).toString(16)};`)}function L(n,t=120){return`<code>${b(c(n,t))}</code>`}function H(n,t=200){return h(n,t,L,b)}function N(n,t){if(!t||t.length>U||!/^https?:\/\//i.test(t)||!URL.canParse(t))return n;let e=new URL(t).href.replace(/[ ()<>|`\\]/g,r=>`%${r.charCodeAt(0).toString(16).toUpperCase()}`);return`[${n}](${e})`}function R(n){return`| ${n.map(t=>t.replaceAll("\\|",`\\${o}|`).replaceAll("|","\\|")).join(" | ")} |`}function O(n){return`${R(n)}
+|${" --- |".repeat(n.length)}`}function D(n,t){return`<details><summary>${n}</summary>
+
+${t}
+
+</details>`}function F(...n){return n.filter(Boolean).join(`
+
+`)}function M(n){return n.map(t=>`- ${t}`).join(`
+`)}function P(n,t,e=n.length){let r=n.slice(0,t);return e>r.length?`${r.join(", ")} and ${e-r.length} more`:r.join(", ")}function S(n,t,e){let r=[],i=t;for(let s of n){let l=e(s);if(i-=Buffer.byteLength(l)+2,i<0)break;r.push(l)}return r}export{c as a,T as b,E as c,B as d,f as e,C as f,L as g,H as h,N as i,R as j,O as k,D as l,F as m,M as n,P as o,S as p};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{createHash as o}from"node:crypto";function c(r,n=16){return o("sha256").update(r).digest("hex").slice(0,n)}function e(r,n){return n===null||typeof n!="object"||Array.isArray(n)?n:Object.fromEntries(Object.entries(n).sort(([t],[i])=>t<i?-1:1))}function f(r){return JSON.stringify(r,e)}export{c as a,f as b};

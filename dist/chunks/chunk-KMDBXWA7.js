@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as n,f,g as l}from"./chunk-AD6HAABX.js";var h=10;function m({test:e,evidence:i,source:r,message:t}){return`${e??i?.path??r}: ${l(f(t),200)}`}function F(e,i){if(e.length===0)throw new n("no failure was found. Name the folder with the reports, logs or cores of a failed run.");let r=e.filter(({fingerprint:o,test:s,message:a,signature:d,evidence:u})=>[o,s,a,d,u?.path].some(p=>p?.includes(i??"")));if(r.length>0)return r;let t=e.slice(0,h).map(o=>`
-  ${o.fingerprint} ${m(o)}`);throw new n(`--failure "${i}" fits no failure. Give a part of one of these:${t.join("")}`)}export{m as a,F as b};

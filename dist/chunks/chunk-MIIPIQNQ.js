@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{k as o}from"./chunk-AD6HAABX.js";var i=/[._-]([12]\d{9})(\d{6})?(?=$|[._-])/g,c=2e3,b=5,f=36;function M(r){let e=[...o(r).matchAll(i)].at(-1);return e?Number(e[1])*1e3+Math.floor(Number(e[2]??0)/1e3):null}function p({path:r,stats:e,stated:m,byDebugger:u,ranHere:l}){let{mtimeMs:t,ctimeMs:s,mode:a}=e,n=M(r)??m;return n!==null?t>=n&&t<n+c?t:n:t===0?null:Math.abs(s-t)>b||(u?l:(a&f)===0)?t:null}export{M as a,p as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as a,c as b,d as c,e as d}from"./chunk-KRJGUVD5.js";import"./chunk-JU4KLVXF.js";import"./chunk-Q4FSHP7V.js";import"./chunk-HAJF2Z77.js";import"./chunk-XQEFWRXY.js";import"./chunk-AVK5LXH7.js";import"./chunk-XX4GYOKI.js";import"./chunk-NM77ZFLF.js";import"./chunk-DL7V6CBP.js";import"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";export{d as reportRecurrences,a as resolveIssues,c as tallyStarter,b as unlessOutOfReach};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{l as a,m as b}from"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";export{a as createRedactor,b as redactDeep};

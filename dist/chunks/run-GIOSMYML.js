@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-LUKOYG5G.js";import"./chunk-GA76XX7T.js";import"./chunk-P5MEEYVO.js";import"./chunk-4GAKW2JD.js";import"./chunk-UOEJL54A.js";import"./chunk-6TM3EWFB.js";import"./chunk-46USLJTS.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-DL7V6CBP.js";import"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};

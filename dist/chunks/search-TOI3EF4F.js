@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a}from"./chunk-P4M2TJ4L.js";import{d as g,e as l,g as p,h as f}from"./chunk-XAXCWH6S.js";import"./chunk-7JIMCGB5.js";import"./chunk-AR3O7B33.js";import"./chunk-FIQHVWJY.js";import{c as n,d as m}from"./chunk-B74CSP3U.js";import"./chunk-ZXZNG32H.js";import"./chunk-3NDVPNUD.js";import"./chunk-XX4GYOKI.js";import{Wa as e,Xa as s}from"./chunk-DL7V6CBP.js";import"./chunk-AD6HAABX.js";import"./chunk-55CDFFVJ.js";function b(r,{store:t,filter:c,limit:h,json:y,log:u}){n(t);let o=l(m.readFailed(t,u,g(r)),r,c),i=o.slice(0,h);if(!y)return e(a(i,o.length,r));let H=i.map(d=>f(d,r));return`${s({schemaVersion:p,total:o.length,causes:H})}
-`}export{b as searchCommand};
