@@ -60,7 +60,7 @@ describe('job logs', () => {
   it('give the failures of finished jobs, and block for one that still runs', async () => {
     const hub = await startFakeGitHub();
     const log =
-      '2026-01-02T03:04:05.1234567Z --- FAIL: TestWrap (0.00s)\n2026-01-02T03:04:05.1234567Z     ring_test.go:9: lost an item\n';
+      '2026-01-02T03:04:05.1234567Z --- FAIL: TestWrap (0.00s)\n2026-01-02T03:04:05.1234567Z     ring_test.go:9: lost an item\n2026-01-02T03:04:05.1234567Z FAIL\n';
     hub.addJob({ name: 'unit / go (1.24)', conclusion: 'failure', log });
     hub.addJob({ name: 'unit / slow', conclusion: null });
     hub.addJob({ name: 'lint', conclusion: 'failure', log: log.replace('TestWrap', 'TestOther') });

@@ -34,6 +34,14 @@ export function readLog(content, { named = true, name = 'job.log', ...options } 
   return readLogs([logFile(dir, name, named)], { watcher: null, outcome: 'failure', log: SILENT, ...options });
 }
 
+/** What a job fails of if its log is an excerpt, apart from the runner's closing line that an excerpt lacks. */
+export async function readExcerpt(text) {
+  const { failures, likeliest } = await readLog(text);
+  return (failures.length > 0 ? failures : [likeliest]).map((failure) =>
+    failure.stoppedRun?.includes('no closing line') ? { ...failure, stoppedRun: null } : failure,
+  );
+}
+
 /** `test | first line of the message | innermost place outside the runtime`, and `| stopped` if it ended the run. */
 export function outline({ test, message, frames, stoppedRun }) {
   const runtime = /junit|rustc|\/go\/src\/|\/opt\/python|sanitizer|node:|node_modules|libc\b/;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
 import { runningTest } from '../../../src/evidence/logs/running-test.js';
 import { findTraces } from '../../../src/traces/find-traces.js';
-import { outline, readLog } from '../../support/logs.js';
+import { outline, readExcerpt, readLog } from '../../support/logs.js';
 
 const LOAD = '\tat shop.Store.load(Store.java:9)';
 
@@ -10,8 +10,7 @@ const LOAD = '\tat shop.Store.load(Store.java:9)';
 async function read(...lines) {
   const text = `${lines.join('\n')}\n`;
   const pasted = readFailuresInText(text);
-  const { failures, likeliest } = await readLog(text);
-  expect((failures.length > 0 ? failures : [likeliest]).map(outline)).toEqual(pasted.map(outline));
+  expect((await readExcerpt(text)).map(outline)).toEqual(pasted.map(outline));
   return pasted;
 }
 const outlines = async (...lines) => (await read(...lines)).map(outline);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
-import { FIXTURES, noise, outline, readLog } from '../../support/logs.js';
+import { FIXTURES, noise, outline, readExcerpt, readLog } from '../../support/logs.js';
 
 const TRACEBACK = 'Traceback (most recent call last):\n  File "app.py", line 3, in load\n    shelf[7]\nKeyError: 7\n';
 const LISTED = '=== short test summary info ===\nFAILED a.py::test_a\n';
@@ -10,8 +10,7 @@ const LISTED = '=== short test summary info ===\nFAILED a.py::test_a\n';
 /** The outlines of the text as a paste, which a job with that log must have too. */
 async function read(text) {
   const pasted = readFailuresInText(text).map(outline);
-  const { failures, likeliest } = await readLog(text);
-  expect((failures.length > 0 ? failures : [likeliest]).map(outline)).toEqual(pasted);
+  expect((await readExcerpt(text)).map(outline)).toEqual(pasted);
   return pasted;
 }
 
@@ -70,7 +69,7 @@ describe('an excerpt that begins below the name of its test', () => {
 
   it('is not assumed if cargo passed a test after the panic', async () => {
     const text = "thread 'pool-1' panicked at a.rs:9:5:\nno item\ntest counts ... ok\ntest loads ... FAILED\n";
-    expect((await readLog(text)).failures.map(outline)).toEqual(['loads | Test failed | -']);
+    expect((await readExcerpt(text)).map(outline)).toEqual(['loads | Test failed | -']);
   });
 
   it('is one failure if the exception was pasted below the list', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
-import { outline, PASTES, readLog } from '../../support/logs.js';
+import { outline, PASTES, readExcerpt } from '../../support/logs.js';
 import { mutated } from './hostile.js';
 
 const EXPECTED = {
@@ -126,8 +126,7 @@ it.each([...PASTES])('reads %s', async (title, text) => {
   const expected = EXPECTED[title];
   expect(readFailuresInText(text).map(outline)).toEqual(expected);
   // A job whose log is the same text must fail of something that the paste has.
-  const { failures, likeliest } = await readLog(text);
-  const inLog = failures.length > 0 ? failures : [likeliest];
+  const inLog = await readExcerpt(text);
   if (title !== 'frames alone') for (const failure of inLog) expect(expected).toContain(outline(failure));
 });
 

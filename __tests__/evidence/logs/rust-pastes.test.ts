@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
 import { rustName } from '../../../src/traces/rust.js';
-import { outline, readLog } from '../../support/logs.js';
+import { outline, readExcerpt, readLog } from '../../support/logs.js';
 
 const outlines = (...lines) => readFailuresInText(lines.join('\n')).map(outline);
 const panic = (thread, message = 'no lamp') => [`thread '${thread}' panicked at src/lib.rs:4:9:`, message];
@@ -32,7 +32,7 @@ it('knows that nextest ran a test again until it passed', async () => {
 
 it("does not give a test another thread's panic in place of its own", async () => {
   const lines = [...panic('loads'), 'test counts ... ok', ...panic('worker', 'closed'), 'test loads ... FAILED'];
-  expect((await readLog(lines.join('\n'))).failures.map(outline)).toEqual(['loads | no lamp | lib.rs:4']);
+  expect((await readExcerpt(lines.join('\n'))).map(outline)).toEqual(['loads | no lamp | lib.rs:4']);
 });
 
 it.each([

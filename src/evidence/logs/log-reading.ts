@@ -2,6 +2,7 @@ import type { Failure } from '../../model/failure.js';
 import { TEARDOWN_MARK } from '../../traces/read-failure.js';
 import type { Audit } from './audit.js';
 import type { Line } from './line.js';
+import { OpenRuns } from './open-runs.js';
 import { type Circumstances, type Found, Passage } from './passage.js';
 import type { Runner, Sighting, Stop } from './runners/runner.js';
 import { compatible, lacksDetail, sameStatement, statementOf, TestIndex } from './sameness.js';
@@ -36,6 +37,7 @@ export class LogReading {
   private readonly nameless = new Set<string>();
   /** `at` is a line's number here. */
   private readonly stops: Stop[] = [];
+  private readonly openRuns = new OpenRuns();
   private readonly passedLater = new Set<string>();
   private keptText = 0;
 
@@ -58,6 +60,7 @@ export class LogReading {
     if (this.keptText <= MAX_KEPT_TEXT) keepSurroundings(passage, found);
     for (const one of found) this.add(place(one), one.sighting);
     this.audit?.add(passage, found, before);
+    if (this.audit) this.openRuns.add(passage, tests);
 
     this.failed ||= steps?.failed === true;
     if (steps?.guess && steps.guess.score > (this.guess?.score ?? 0)) {
@@ -82,8 +85,9 @@ export class LogReading {
     const failures = this.entries.map(({ failure }) => failure).sort((a, b) => lineOf(a) - lineOf(b));
     const lasting = failures.filter(({ passedOnRetry }) => !passedOnRetry);
     const unexplainedStops = new Set<string>();
+    const stops = [...this.stops, ...this.openRuns.stops()].sort((a, b) => a.at - b.at);
     let after = 0;
-    for (const { at, reason, foretold, unfinished } of this.stops.sort((a, b) => a.at - b.at)) {
+    for (const { at, reason, foretold, unfinished } of stops) {
       while (after < lasting.length && lineOf(lasting[after] as Failure) <= at) after++;
       const cause = foretold ? lasting[after] : (lasting[after - 1] ?? lasting[after]);
       if (cause) cause.stoppedRun ??= reason;

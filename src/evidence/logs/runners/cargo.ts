@@ -1,6 +1,6 @@
 import { rust } from '../../../traces/rust.js';
 import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
-import { NEXTEST, NEXTEST_NEEDLES, withNextest } from './nextest.js';
+import { NEXTEST, NEXTEST_NEEDLES, NEXTEST_RUN, withNextest } from './nextest.js';
 import { anyOf, brief, MAX_BODY_LINES, matching, type Runner, type Sighting, type Span, type Stop } from './runner.js';
 import { SECOND_HAND, statement } from './rust-statement.js';
 
@@ -91,6 +91,7 @@ export const cargo: Runner = {
   ),
   totals: /^\s*test result: FAILED|^\s*Summary \[/,
   repeatsTotals: true,
+  runs: [{ tool: 'cargo test', underWay: PROGRESS, closing: anyOf(/^\s*test result: FAILED/, STOPPED) }, NEXTEST_RUN],
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];

@@ -19,6 +19,7 @@ export const ctest: Runner = {
   needles: ['***Failed', '***Timeout', '***Exception', '***Not Run', 'tests FAILED:'],
   marker: anyOf(FAILED_RESULT, LIST, LISTED, /^\s*\d+\/\d+ +Test +#/),
   totals: /^\s*\d+% tests passed, /,
+  runs: [{ tool: 'CTest', underWay: FAILED_RESULT, closing: /^\s*\d+% tests passed, / }],
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];
@@ -48,7 +49,7 @@ export const ctest: Runner = {
         continue;
       }
       const message = describe(manner || status);
-      const stoppedRun = message && `${test} did not finish`;
+      const stoppedRun = message ? `${test} did not finish` : null;
       const sighting = { test, start: at, end, message, output: lines.slice(at + 1, end), container: true, stoppedRun };
       sightings.push(sighting);
       attempts.set(number, [...(attempts.get(number) ?? []).slice(-100), sighting]);

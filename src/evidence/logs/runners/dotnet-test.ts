@@ -14,6 +14,7 @@ const BODY_END = anyOf(
   HEADER,
   /^\s*(?:(?:Passed|Skipped) +\S.* \[|(?:Failed|Passed)! |Finished: |Results File: |Test Run |Total tests: |=== TEST EXECUTION)|\[SKIP\]$/,
 );
+const TOTALS = /^\s*(?:Failed! +- )?[Ff]ailed: +\d|\bTotal: \d+, Errors: \d|^Test summary: /;
 const EVIDENCE = /^\s*(?:Error Message:|Stack Trace:|at \S+\(|Assert\.|Expected\b|[\w.+]+Exception ?:)/;
 
 export const dotnetTest: Runner = {
@@ -24,10 +25,19 @@ export const dotnetTest: Runner = {
     'Stack Trace:',
     'active test run was aborted',
     'Test run summary: Failed',
+    'Failed! ',
+    'Test Run Failed',
   ],
   marker: anyOf(HEADER, ABORTED, /^\s*Error Message:$|^Test run summary: Failed/),
-  totals: /^\s*(?:Failed! +- )?[Ff]ailed: +\d|\bTotal: \d+, Errors: \d|^Test summary: /,
+  totals: TOTALS,
   repeatsTotals: true,
+  runs: [
+    {
+      tool: 'dotnet test',
+      underWay: /^\s*Failed \S.* \[[<\d][\w .]* m?s\]$/,
+      closing: anyOf(TOTALS, /^Test Run Failed/),
+    },
+  ],
   read(lines) {
     const sightings: Sighting[] = [];
     for (const [start, [, vstest, xunit, platform, device]] of matching(lines, HEADER)) {

@@ -11,6 +11,11 @@ const SIGNS: readonly (readonly [RegExp, string])[] = [
   [/^timeout: sending signal|^(?:Got )?exit code 124$|, returning 124$/, 'a command ran out of time'],
   [/^Killed$|^(?:Got )?exit code 137$/, 'a command was killed'],
   [/^Test Run Aborted|^\*\*\* RUN ABORTED \*\*\*/, 'the test run was aborted'],
+  // RSpec, Minitest, node:test and Ginkgo go on to print their totals as usual.
+  [
+    /^RSpec is shutting down|Interrupted\. Exiting\.\.\.$|^Interrupted while running:|^FAIL! - Interrupted by /,
+    'the test run was interrupted',
+  ],
 ];
 // These runners say nothing when they stop, so the command that the CI system echoed is the only sign.
 const FLAG =
@@ -32,6 +37,10 @@ export const failFast: Runner = {
     'Killed',
     'Run Aborted',
     'RUN ABORTED',
+    'RSpec is shutting',
+    'Interrupted. Exit',
+    'Interrupted while',
+    'Interrupted by ',
     'failfast',
     'fail-fast',
     '--bail',

@@ -114,8 +114,18 @@ function withSummary(lines: readonly string[], specs: Sighting[]): Sighting[] {
 }
 
 export const ginkgo: Runner = {
-  needles: ['• [FAILED]', '• [PANICKED]', '• [TIMEDOUT]', 'In [It] at: ', '• Failure ', '•! Panic '],
+  needles: [
+    '• [FAILED]',
+    '• [PANICKED]',
+    '• [TIMEDOUT]',
+    'In [It] at: ',
+    '• Failure ',
+    '•! Panic ',
+    'FAIL! -',
+    'SUCCESS! -',
+  ],
   marker: anyOf(HEADER, PLACE, GOMEGA, OLD_HEADER, SUMMARY),
+  runs: [{ tool: 'Ginkgo', underWay: /^• \[(?:FAILED|PANICKED|TIMEDOUT)\]/, closing: /^(?:FAIL|SUCCESS)! -/ }],
   read(lines) {
     const old = [...matching(lines, OLD_HEADER)].map(([start]) => oldSpec(lines, start));
     const specs = withSummary(lines, [...failedSpecs(lines), ...old]);

@@ -3,7 +3,16 @@ import { escapeRegExp } from '../../../model/text.js';
 import { loggedByTest, ownEntries, statesFailure, TESTIFY } from '../../../traces/go-test-log.js';
 import { withoutRepeats } from '../../../traces/repeats.js';
 import { endOfBlock, findLastLine, findLine, indentOf } from '../../../traces/trace.js';
-import { anyOf, MAX_BODY_LINES, MAX_TEXT_LENGTH, type Runner, type Sighting, type Span } from './runner.js';
+import { STEP_FAILED } from '../endings.js';
+import {
+  anyOf,
+  MAX_BODY_LINES,
+  MAX_TEXT_LENGTH,
+  type RunBounds,
+  type Runner,
+  type Sighting,
+  type Span,
+} from './runner.js';
 
 const SWITCH = /(?:^|\s)=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
 const RESULT = /(?:^\s*|\S)--- (FAIL|PASS|SKIP): (\S+)(?: \(|$)/;
@@ -18,6 +27,21 @@ const BODY_END = anyOf(
   PACKAGE,
   /^(?:FAIL|PASS)$|^exit status \d+$|^panic: |^fatal error: |^DONE \d/,
 );
+
+const TOTALS = /^DONE \d+ (?:tests?|runs)\b/;
+const FAILED_END = anyOf(/^FAIL$/, TOTALS);
+const RUNS: readonly RunBounds[] = [
+  { tool: 'go test', underWay: /^--- FAIL: /, closing: anyOf(FAILED_END, FAILED_PACKAGE) },
+  // After a list of packages it says FAIL once more, but not in JSON, nor for the current folder alone.
+  {
+    tool: 'go test',
+    underWay: FAILED_PACKAGE,
+    closing: anyOf(FAILED_END, /^g?make(?:\[\d+\])?: \*\*\* /, STEP_FAILED),
+    mayBeLast: ({ text, lane }, previous) =>
+      lane === FAILED_PACKAGE.exec(text)?.[1] || /^exit status \d/.test(previous?.text ?? ''),
+  },
+  { tool: 'go test', underWay: /^=== RUN /, closing: PACKAGE, byProgress: true, mayBeLast: ({ goTest }) => !goTest },
+];
 
 const ENTRY = anyOf(/^\s*\S+\.go:\d+:(?: |$)/, TESTIFY);
 const INDENTED_ENTRY = /^\s+\S+\.go:\d+:/;
@@ -174,9 +198,10 @@ function withParentsMarked(sightings: readonly Sighting[]): Sighting[] {
 }
 
 export const goTest: Runner = {
-  needles: ['--- FAIL: ', '=== FAIL: ', 'FAIL\t', ' failed]'],
+  needles: ['--- FAIL: ', '=== FAIL: ', 'FAIL\t', ' failed]', 'FAIL\n', '"FAIL\\', 'DONE '],
   marker: anyOf(/--- FAIL: /, SUMMED, FAILED_PACKAGE, TESTIFY),
-  totals: /^DONE \d+ (?:tests?|runs)\b/,
+  totals: TOTALS,
+  runs: RUNS,
   read(lines) {
     const sightings: Sighting[] = [];
     const passing: Span[] = [];

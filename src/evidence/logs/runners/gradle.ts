@@ -4,6 +4,7 @@ import { deadJvm } from './dead-jvm.js';
 import { anyOf, MAX_BODY_LINES, matching, type Runner, type Sighting, type Stop } from './runner.js';
 
 const RESULT = /^\s*((?:[\w.$]+|[A-Z][^>]*[^>\s]) > .*) (FAILED|PASSED)$/;
+const FAILED = /^\s*(?:[\w.$]+|[A-Z][^>]*[^>\s]) > .* FAILED$/;
 const EXECUTOR = /^Gradle Test Run \S+ > Gradle Test Executor \d+ > |^Gradle (?:suite|test) > (?:Gradle test > )?/;
 const SHORT = /^\s*(?:Caused by: )?([\w.$]+)(?: at (\S+):(\d+))?$/;
 const WORKER_DIED = /Process 'Gradle Test Executor \d+' finished with non-zero exit value \d+/;
@@ -48,10 +49,20 @@ function unrunTasks(lines: readonly string[]): Stop[] {
 }
 
 export const gradle: Runner = {
-  needles: [' FAILED', 'Gradle Test Executor', 'BUILD SUCCESSFUL', 'gradlew', 'gradle ', 'failed for task'],
-  marker: anyOf(COMMAND, TASK_FAILED, /^\s*(?:[\w.$]+|[A-Z][^>]*[^>\s]) > .* FAILED$|^BUILD SUCCESSFUL/, WORKER_DIED),
+  needles: [
+    ' FAILED',
+    'Gradle Test Executor',
+    'BUILD SUCCESSFUL',
+    ' actionable ',
+    'gradlew',
+    'gradle ',
+    'failed for task',
+  ],
+  marker: anyOf(COMMAND, TASK_FAILED, FAILED, /^BUILD SUCCESSFUL/, WORKER_DIED),
   totals: /\b\d+ tests? completed, /,
   repeatsTotals: true,
+  // Only the count of tasks goes to standard output when the build fails.
+  runs: [{ tool: 'Gradle', underWay: FAILED, closing: /^BUILD (?:FAILED|SUCCESSFUL)|^\d+ actionable tasks?: / }],
   read(lines) {
     const sightings: Sighting[] = [];
     const passedLater: string[] = [];

@@ -2,6 +2,7 @@ import { endOfBlock, findLine } from '../../../traces/trace.js';
 import { anyOf, MAX_BODY_LINES, type Runner, type Sighting } from './runner.js';
 
 const FILE = /^\s*(FAIL|PASS) +(?:\S+ +)?(\S+\.[cm]?[jt]sx?)(?: \([\d.]+ ?m?s.*\))?$/;
+const FAILED_FILE = /^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: \(|$)/;
 const HEADER = /^\s*● (\S.*)$/;
 const NOT_A_TEST =
   /^(?:Console|Cannot log after|(?:Validation|Deprecation) Warning|process\.exit called|Multiple configurations)/;
@@ -14,9 +15,10 @@ const JS_FRAME = /^\s*at .*:\d+:\d+\)?$|^\s*expect\(/;
 
 export const jest: Runner = {
   needles: ['  ● ', 'FAIL '],
-  marker: anyOf(/^\s*FAIL +(?:\S+ +)?\S+\.[cm]?[jt]sx?(?: \(|$)/, HEADER),
+  marker: anyOf(FAILED_FILE, HEADER),
   totals: /^\s*Tests: +\d+ failed, /,
   repeatsTotals: true,
+  runs: [{ tool: 'Jest', underWay: FAILED_FILE, closing: /^\s*Test Suites: +\d+ failed/ }],
   read(lines) {
     const sightings: Sighting[] = [];
     let file: Sighting | null = null;

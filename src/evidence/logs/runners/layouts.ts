@@ -1,6 +1,6 @@
 import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
 import { fromJUnit4Name } from './maven.js';
-import { anyOf, brief, matching, type Runner, type Sighting } from './runner.js';
+import { anyOf, brief, matching, type RunBounds, type Runner, type Sighting } from './runner.js';
 
 /** A runner that names a failed test on one line, and says why below it. */
 interface Layout {
@@ -37,6 +37,8 @@ interface Layout {
   /** It names a program or a file, whose output is elsewhere. */
   container?: boolean;
   stoppedRun?: string;
+  /** For a runner that prints each failure as it happens: the line with which it ends, which its needles find. */
+  run?: Pick<RunBounds, 'closing' | 'listsAgain'>;
 }
 
 const MAX_LINES = 200;
@@ -72,7 +74,8 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     end: /^(?!\s|Caused by: )/,
   },
   'node:test': {
-    needles: ['✖ failing'],
+    needles: ['✖ failing', 'ℹ fail '],
+    run: { closing: /^ℹ fail \d|^✖ failing tests:/, listsAgain: true },
     closing: /^✖ failing tests:/,
     header: /^\s*✖ (?<test>\S.*) \([\d.]+ms\)$/,
     end: /^\s*(?:[✔✖▶ℹ﹣]|test at )/,
@@ -94,7 +97,8 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     end: /^\d+\) |^(?:FAILURES|ERRORS)!|^--$/,
   },
   ExUnit: {
-    needles: [') test ', ') doctest ', ') property '],
+    needles: [') test ', ') doctest ', ') property ', 'Finished in '],
+    run: { closing: /^Finished in [\d.]+ seconds/ },
     ignored: /^\s*\S+\.exs:\d+$/,
     header: /^\s*\d+\) (?:test|doctest|property) (?<test>.+ \([A-Z][\w.]*\))$/,
     end: EXUNIT_END,
@@ -132,6 +136,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   Catch2: {
     needles: [': FAILED:'],
+    run: { closing: /^test cases: +\d/ },
     header: /^(?<file>\S+?)[(:](?<line>\d+)\)?: FAILED:$/,
     title: /^-{40,}\n(\S.*)\n(?: .*\n)*-{40,}$/gm,
     // Only the totals tell which kind of failure it was, and then only if all were expected.
@@ -141,6 +146,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   doctest: {
     needles: ['is NOT correct!', ' THREW ', 'case CRASHED', 'did NOT throw'],
+    run: { closing: /^\[doctest\] test cases: / },
     header:
       /^(?<file>\S+?)[(:](?<line>\d+)\)?: (?:FATAL )?ERROR: (?<message>(?:[A-Z_]+\( .* \)|test case) (?:is NOT correct!|THREW |CRASHED|did NOT throw).*)/,
     title: /^TEST CASE: +(.+)/gm,
@@ -199,7 +205,8 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
     container: true,
   },
   Meson: {
-    needles: [' FAIL ', ' TIMEOUT '],
+    needles: [' FAIL ', ' TIMEOUT ', 'Fail:  '],
+    run: { closing: /^Fail: +\d/ },
     header: /^\s*\d+\/\d+ (?<test>\S+(?: \S+)*?) +(?:FAIL|TIMEOUT|ERROR) +[\d.]+s/,
     end: /^\s*\d+\/\d+ |^Ok: |^Summary of/,
     container: true,
@@ -249,12 +256,13 @@ function withoutNames({ source }: RegExp): RegExp {
   return new RegExp(source.replace(/\(\?<\w+>/g, '(?:'));
 }
 
-export const layoutRunners: readonly Runner[] = Object.values(LAYOUTS).map((layout) => {
+export const layoutRunners: readonly Runner[] = Object.entries(LAYOUTS).map(([tool, layout]) => {
   const header = withoutNames(layout.header);
   const bodyEnd = anyOf(layout.end, header);
   return {
     needles: layout.needles,
     marker: layout.marker ?? (layout.closing ? anyOf(header, layout.closing) : header),
+    runs: layout.run ? [{ tool, underWay: header, ...layout.run }] : [],
     read: (lines) => ({ sightings: read(lines, layout, bodyEnd) }),
   };
 });

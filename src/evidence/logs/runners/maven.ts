@@ -87,9 +87,20 @@ export const maven: Runner = {
     'forked VM terminated',
     'in the fork',
     '. SKIPPED',
+    'BUILD FAILURE',
+    'BUILD SUCCESS',
+    'Failed to execute goal',
   ],
   marker: anyOf(HEADER, LIST, MARKED_LISTED, FORK_DIED, SKIPPED_MODULE),
   totals: /^(?:\[ERROR\] |Error: +)?Tests run: \d+, Failures: \d+, Errors: /,
+  runs: [
+    {
+      tool: 'Maven',
+      // Surefire's text reports have the same lines, without Maven's level.
+      underWay: /^(?:\[ERROR\]|Error:) .*<<< (?:FAILURE|ERROR)!/,
+      closing: /^BUILD (?:FAILURE|SUCCESS)|^(?:\[ERROR\]|Error:) +Failed to execute goal/,
+    },
+  ],
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];

@@ -1,10 +1,16 @@
 import { endOfBlock } from '../../../traces/trace.js';
-import { anyOf, MAX_BODY_LINES, matching, type Sighting } from './runner.js';
+import { anyOf, MAX_BODY_LINES, matching, type RunBounds, type Sighting } from './runner.js';
 import { statement } from './rust-statement.js';
 
 export const NEXTEST =
   /^\s*(?:TRY \d+ )?(FAIL|TIMEOUT|TMT|ABORT|ABRT|SEGV|SIG[A-Z]+|FLAKY \d+\/\d+|PASS) \[ *[\d.]+s\] (?:\([^)]*\) )?\S+ (\S+)$/;
-export const NEXTEST_NEEDLES = ['FAIL [', 'TIMEOUT [', 'ABORT [', 'ABRT [', 'SEGV [', 'FLAKY '];
+export const NEXTEST_NEEDLES = ['FAIL [', 'TIMEOUT [', 'ABORT [', 'ABRT [', 'SEGV [', 'FLAKY ', 'Summary ['];
+export const NEXTEST_RUN: RunBounds = {
+  tool: 'nextest',
+  underWay: /^\s*(?:TRY \d+ )?FAIL \[ *[\d.]+s\] /,
+  closing: /^\s*Summary \[/,
+  listsAgain: true,
+};
 const OUTPUT_END = anyOf(NEXTEST, /^\s*(?:Summary \[|Cancell?ing due to |error: test run failed)/);
 const MAX_TRIES = 100;
 

@@ -1,5 +1,6 @@
 import type { ParentLog } from '../../../model/failure.js';
 import type { Frame } from '../../../model/frame.js';
+import type { Line } from '../line.js';
 
 /** Lines by their index, `end` being the first that is not included. */
 export interface Span {
@@ -60,6 +61,21 @@ export interface RunnerReading {
   passedLater?: string[];
 }
 
+/** Shows a run that never ended, for a runner that prints each failure as it happens. No flags, as for `marker`. */
+export interface RunBounds {
+  tool: string;
+  /** A line, mostly of a failure, that it prints while tests may still be to run. */
+  underWay: RegExp;
+  /** A line that it always prints after that. The runner's needles must find it. */
+  closing: RegExp;
+  /** `underWay` is a line of any test's progress. */
+  byProgress?: boolean;
+  /** It repeats its failures below the closing line. */
+  listsAgain?: boolean;
+  /** Where a line of `underWay` needs no closing line. */
+  mayBeLast?(line: Line, previous: Line | undefined): boolean;
+}
+
 export interface Runner {
   /** Every line that should make a log worth decoding holds one of these. Five bytes or more keep the search fast. */
   needles: readonly string[];
@@ -69,6 +85,7 @@ export interface Runner {
   totals?: RegExp;
   /** It may print totals again, or subtotals, so that only the greatest counts. */
   repeatsTotals?: boolean;
+  runs?: readonly RunBounds[];
   read(lines: readonly string[]): RunnerReading;
 }
 

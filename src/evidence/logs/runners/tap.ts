@@ -98,8 +98,10 @@ function failed(lines: readonly string[], test: string | null, start: number): S
 }
 
 export const tap: Runner = {
-  needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version', 'generated asynchronous activity'],
+  needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version', 'generated asynchronous activity', '# fail '],
   marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE, LATE_ERROR),
+  // Its plan comes last, so that no count shows it cut short.
+  runs: [{ tool: 'node:test', underWay: /^\s+failureType: '/, closing: /^# fail \d/ }],
   read(lines) {
     const sightings: Sighting[] = [];
     const stops: Stop[] = [];

@@ -41,6 +41,7 @@ export const unittest: Runner = {
   ],
   marker: anyOf(HEADER, NOSE_HEADER, BEGUN, /^FAILED \((?:failures|errors)=/),
   totals: /^FAILED \((?:failures|errors)=/,
+  runs: [{ tool: 'unittest', underWay: PROGRESS, closing: /^FAILED \(/ }],
   read(lines) {
     const sightings: Sighting[] = [];
     for (const [start, line] of lines.entries()) {
