@@ -239,3 +239,80 @@ test.each([
   expect(await linkedIssues(failed('refunds', message), pasted(failed('refunds', message)))).toEqual([1]);
   expect(await linkedIssues(failed('refunds', message), pasted(failed('restocksAisles', other)))).toEqual([null]);
 });
+
+describe('two failures with the words of their runtime', () => {
+  const nilPointer = (...calls) =>
+    [
+      '--- FAIL: TestGet (0.00s)',
+      'panic: runtime error: invalid memory address or nil pointer dereference [recovered]',
+      '',
+      'goroutine 6 [running]:',
+      ...[...calls, '(*DB).Update', 'TestGet'].flatMap((call, at) => [
+        `example.com/shelf.${call}(0xc000)`,
+        `\t/root/shelf/${call === 'TestGet' ? 'db_test' : 'db'}.go:${100 + 20 * at} +0x1c`,
+      ]),
+    ].join('\n');
+
+  test('link if one function raised both', () => {
+    expect(links(nilPointer('(*Bucket).Cursor'), nilPointer('(*Bucket).Cursor'))).toEqual(['equal']);
+  });
+
+  test("do not link for a function that is named like one of the machine's folders", () => {
+    expect(links(nilPointer('(*node).root', '(*Tx).Commit'), nilPointer('(*Bucket).Cursor', '(*Tx).Commit'))).toEqual(
+      [],
+    );
+  });
+
+  test('do not link if one only passed through the function that raised the other', () => {
+    const [outer, deeper] = [nilPointer('(*Tx).Commit'), nilPointer('(*node).spill', '(*Tx).Commit')];
+    expect([links(outer, deeper), links(deeper, outer)]).toEqual([[], []]);
+  });
+
+  test('do not link if their Rust backtraces show two functions of one file', () => {
+    const overflow = (name, line) =>
+      [
+        `thread 'tests::${name}s' panicked at src/ring.rs:${line}:9:`,
+        'attempt to subtract with overflow',
+        'stack backtrace:',
+        `   0: shop::ring::Ring::${name}`,
+        `             at ./src/ring.rs:${line}:9`,
+      ].join('\n');
+    expect(links(overflow('drain', 40), overflow('drain', 47))).toEqual(['equal']);
+    expect(links(overflow('drain', 40), overflow('reserve', 610))).toEqual([]);
+  });
+});
+
+describe('a paste without the name of its test', () => {
+  const jest = (frame) => [
+    '    expect(received).toEqual(expected) // deep equality',
+    '',
+    '    Expected: "lamp"',
+    '    Received: ""',
+    '',
+    '    > 18 |     expect(shelf.first()).toEqual(item);',
+    '',
+    `      at ${frame} (tests/shelf.test.js:18:27)`,
+  ];
+  const JEST_HEADING = '  ● Shelf › gives its first item\n';
+  const mocha = (line) =>
+    `     Error: expected 200 "OK", got 404 "Not Found"\n      at Context.<anonymous> (test/routes.js:${line}:8)`;
+  const MOCHA_HEADING = '  1 failing\n\n  1) routes\n       finds a lamp:\n';
+
+  test("links by Jest's statement", () => {
+    expect(links([JEST_HEADING, ...jest('Object.toEqual')].join('\n'), jest('Object.toEqual').join('\n'))).toEqual([
+      'strong',
+    ]);
+  });
+
+  test('has one fingerprint whether or not a source map names the frame after the matcher', () => {
+    const [mapped, plain] = ['Object.toEqual', 'Object.<anonymous>'].map(
+      (frame) => failureIn([JEST_HEADING, ...jest(frame)].join('\n')).fingerprint,
+    );
+    expect(mapped).toBe(plain);
+  });
+
+  test("links by Mocha's line, and not by its file alone", () => {
+    expect(links(MOCHA_HEADING + mocha(278), mocha(278))).toEqual(['strong']);
+    expect(links(MOCHA_HEADING + mocha(278), mocha(412))).toEqual([]);
+  });
+});

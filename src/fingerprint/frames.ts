@@ -38,6 +38,8 @@ const SCRIPT = /\.(?:py|[cm]?[jt]sx?|rb)$/;
 const GO_FILE = /\.(?:go|s)$/;
 const JVM_FILE = /\.(?:java|kt|scala)$/;
 const NAMELESS = /^(?:Object|Context|Suite|Test|TestContext|Module|Promise|Array|_onTimeout|_onImmediate|fn)$/;
+/** With a source map, Jest names a test's frame after the matcher that it called. */
+const MATCHER = /^to(?:Be|Equal|StrictEqual|Have|Match|Throw|Contain)(?![a-z])/;
 const NAMESPACES = new Set(FOREIGN_NAMESPACES);
 const DEEPEST_NAMESPACE = 4;
 
@@ -75,7 +77,9 @@ function readFrame(frame: Frame, skipped: readonly RegExp[]): Reading | null {
     return null;
   }
   // Scala's specs are lambdas in a constructor, so that every test in one has the same name.
-  const anonymous = script ? NAMELESS.test(last) || printed.endsWith('>') : /\$anonfun\$(?:new)?[$\d]/.test(printed);
+  const anonymous = script
+    ? NAMELESS.test(last) || MATCHER.test(last) || printed.endsWith('>')
+    : /\$anonfun\$(?:new)?[$\d]/.test(printed);
   const name = anonymous ? '' : last;
   const scope = script || !name ? file.replace(/\.\w+$/, '') : (parts.at(-2) ?? '');
   const inTest = isTestCode(file, path) || TEST_SCOPE.test(scope) || TEST_FUNCTION.test(name);

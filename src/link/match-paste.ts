@@ -39,9 +39,12 @@ const SIGNS_NAMED = 3;
 /** A paste that does not show the failing statement still pins it down while its line has not moved. */
 function isEqual({ failure, traits, fingerprint }: Subject, paste: Specimen): boolean {
   if (isVague(paste.traits)) return false;
+  const { place, named, sameLine } = comparePlaces(traits, paste.traits);
+  // A Rust panic's fingerprint has only the file, but two backtraces still show two functions.
+  if (paste.fingerprint === fingerprint && place === 'different' && named && !sameLine) return false;
   if (paste.fingerprint === failure.fingerprint) return true;
   if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
-  if (!lacksStatement(paste.traits) || !comparePlaces(traits, paste.traits).sameLine) return false;
+  if (!lacksStatement(paste.traits) || !sameLine) return false;
   if (traits.caller?.frame.line !== paste.traits.caller?.frame.line) return false;
   return paste.fingerprint === (traits.statement ? fingerprintOf({ ...traits, statement: '' }) : fingerprint);
 }

@@ -50,7 +50,9 @@ function nearestHeading(lines: readonly string[], floor: number, below: number, 
   for (let at = below - 1; at >= Math.max(floor, below - MAX_HEADING_DISTANCE); at--) {
     const text = textAt(lines, at);
     if (dialect.heading(text) && !INNER.test(text)) return at;
-    const leadsIn = nearestText === at + 1 && COMPARED.test(textAt(lines, nearestText));
+    // Jest leaves a blank line between the matcher and the values.
+    const adjacent = nearestText === at + (text.startsWith('expect(') && !textAt(lines, at + 1) ? 2 : 1);
+    const leadsIn = adjacent && COMPARED.test(textAt(lines, nearestText));
     if (text && (nearestText === below || leadsIn) && !dialect.messageEnd?.test(text)) nearestText = at;
   }
   return nearestText;

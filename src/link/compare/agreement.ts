@@ -25,6 +25,11 @@ export function checksOneThing({ name }: Place): boolean {
   return words.some((word) => !isStock(word.toLowerCase()) && !HELPER_WORD.test(word.toLowerCase()));
 }
 
+/** Mocha and node:test call a test on a context, whatever its file is named. */
+export function isAmongTests({ file, frame }: Place): boolean {
+  return OWN_TEST_FILE.test(file) || /^(?:Test)?Context\./.test(frame.function ?? '');
+}
+
 /** One side lacks the message: it was cut off with its type, or that JVM gives this exception none. */
 function messageIsMissing({ a, b, agreement }: Evidence): boolean {
   const { type } = a.gist ? b : a;
@@ -119,7 +124,7 @@ function matchesInOneFile(evidence: Evidence): boolean {
     agreement === 'equal' &&
     a.gist !== '' &&
     (sameLine || shared > 0 || (a.waited && !a.test !== !b.test)) &&
-    OWN_TEST_FILE.test(a.places[0].file)
+    isAmongTests(a.places[0])
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Traits } from '../../fingerprint/traits.js';
-import { checksOneThing, showsEnough } from './agreement.js';
+import { checksOneThing, isAmongTests, showsEnough } from './agreement.js';
 import { conflictIn, typesConflict } from './conflicts.js';
 import { type Evidence, evidenceOf } from './evidence.js';
 import type { Agreement } from './wording.js';
@@ -39,6 +39,12 @@ function describe({ a, b, test, place, named, agreement, sameCaller, sameStateme
   return `same ${shared.length > 0 ? `${shared.join(', ')} and ` : ''}${last}`.replace(/^same nearly/, 'nearly');
 }
 
+/** A paste that names no test, but shows the same statement of a file of tests. */
+function standsInForTest({ a, test, named, sameFile, sameLine, sameStatement }: Evidence): boolean {
+  const [inner] = a.places;
+  return test === 'unknown' && !named && sameFile && (sameLine || sameStatement) && !!inner && isAmongTests(inner);
+}
+
 function whyApart({ test, place, agreement, sameCaller }: Evidence): string {
   if (agreement === 'different' || agreement === 'loose') return 'another message';
   if (place === 'different' || sameCaller === false) return 'another stack';
@@ -56,7 +62,8 @@ export function compare(a: Traits, b: Traits, testNamed: boolean): Likeness {
   const oneFunction = place === 'same' && named && a.type === b.type;
   const facts = { strong, conflict, agreement, sameStatement };
   if (strong) {
-    const oneCheck = oneFunction && agreement === 'equal' && !a.waited && inner !== undefined && checksOneThing(inner);
+    const onePlace = (oneFunction && inner !== undefined && checksOneThing(inner)) || standsInForTest(evidence);
+    const oneCheck = onePlace && agreement === 'equal' && !a.waited;
     return { ...facts, oneCheck, akin: true, shares: describe(evidence) };
   }
   return {

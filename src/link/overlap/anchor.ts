@@ -10,9 +10,28 @@ import { TELLING_WEIGHT, weightOf } from './word-weight.js';
 
 const WORDS_OF_A_REASON = 2;
 
-function isRaisedElsewhere({ traits, innermostFound }: Side): boolean {
+/** These runtimes print every call, inlined or not. */
+const WITH_EXACT_STACKS = /\.(?:go|py|java|kt|scala|rb)$/;
+
+function isRaisedInProduct({ traits }: Side): boolean {
   const [inner] = traits.places;
-  return inner !== undefined && inner.name !== '' && !inner.inTest && !inner.guard && !innermostFound;
+  return inner !== undefined && inner.name !== '' && !inner.inTest && !inner.guard;
+}
+
+function isRaisedElsewhere(side: Side): boolean {
+  return isRaisedInProduct(side) && !side.innermostFound;
+}
+
+/** The message stands next to the innermost frame, so a text that has it has lost no frame there. */
+function showsWhereRaised(side: Side): boolean {
+  const { gist, places } = side.traits;
+  return isRaisedInProduct(side) && gist !== '' && WITH_EXACT_STACKS.test(places[0]?.file ?? '');
+}
+
+/** One fails in a function that the other only passed through. */
+function failsDeeper(sides: readonly Side[]): boolean {
+  const [a, b] = sides.map(({ traits }) => traits.gist);
+  return sides.every(showsWhereRaised) && sides.some(isRaisedElsewhere) && a === b;
 }
 
 function lacksOwnMessage(subject: Specimen, paste: Specimen, { sides, likeness, test }: Comparison): boolean {
@@ -57,7 +76,7 @@ export function whyUnanchored(subject: Specimen, paste: Specimen, comparison: Co
   if (comparison.likeness.strong) return null;
   if (comparison.sides.some(isBareHeading)) return 'too little else to compare';
   if (comparison.test === 'other' && comparison.sides.every(isOwnBareCheck)) return 'another test';
-  if (comparison.sides.every(isRaisedElsewhere)) return 'another stack';
+  if (comparison.sides.every(isRaisedElsewhere) || failsDeeper(comparison.sides)) return 'another stack';
   if (comparison.sides.every(failsForAnother)) return 'another message';
   return lacksOwnMessage(subject, paste, comparison) ? "not this failure's own message" : null;
 }

@@ -50,6 +50,8 @@ const MAX_LINE_LENGTH = 600;
 /** A structured logger writes the line breaks of a stack as `\n`. */
 const LINE_BREAK = /\n|(?:\\r)?\\n(?=\s|\\t|[A-Z])/;
 const IDENTIFIER = /[A-Za-z_][\w-]*/g;
+/** A machine's folders, such as `/root` and `/build`, are named like functions. */
+const FOLDERS = /(?<![\w.@+~/-])[\w.@+~/-]*\/(?=[\w-]+\.\w)/g;
 const FILE =
   /(?<![\w-])([\w-]+)\.(?:java|kt|scala|cs|go|rs|pyx?|rb|[cm]?[jt]sx?|cc|cpp|cxx|[ch]|hh|hpp|tcl|bats|sh|exs?|php)\b/g;
 const CALL =
@@ -63,7 +65,7 @@ function tidy(lines: readonly string[]): string[] {
 }
 
 function addNames({ names }: Sketch, line: string): void {
-  for (const name of line.match(IDENTIFIER) ?? []) {
+  for (const name of line.replace(FOLDERS, '').match(IDENTIFIER) ?? []) {
     names.add(name);
     if (name.includes('-')) for (const part of name.split('-')) names.add(part);
   }
