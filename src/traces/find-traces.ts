@@ -4,6 +4,7 @@ import { dotnet } from './dotnet.js';
 import { elixir } from './elixir.js';
 import { go } from './go.js';
 import { goTestLog } from './go-test-log.js';
+import { gocheckPanic } from './gocheck-panic.js';
 import { gtestAssertion } from './gtest-assertion.js';
 import { isJavaFrame, jvm } from './jvm.js';
 import { native } from './native/native.js';
@@ -30,6 +31,7 @@ const FORMATS = [
   dotnet,
   node,
   go,
+  gocheckPanic,
   rust,
   ruby,
   elixir,

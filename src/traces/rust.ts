@@ -135,12 +135,11 @@ function readCaptioned(lines: readonly string[], at: number, floor: number): Tra
 function readCauses(lines: readonly string[], at: number, floor: number): Trace | null {
   const start = findLastLine(lines, Math.max(floor, at - 2), at, /\S/);
   const end = endOfBlock(lines, at + 1, MAX_MESSAGE_LINES, /^(?!\s+\S)/);
-  const root = findLastLine(lines, at, end, NUMBERED_CAUSE);
+  const numbered = NUMBERED_CAUSE.test(lines[at + 1] ?? '');
   const backtrace = endOfBlock(lines, end, 2, /^\s*Stack backtrace:$/) < Math.min(end + 2, lines.length);
-  if (start < 0 || lines[at - 1]?.trim() || backtrace || (root < 0 && !/^\s*Error: /.test(lines[start] ?? '')))
+  if (start < 0 || lines[at - 1]?.trim() || backtrace || (!numbered && !/^\s*Error: /.test(lines[start] ?? '')))
     return null;
-  const cause = lines[root < 0 ? at + 1 : root]?.replace(NUMBERED_CAUSE, '').trim();
-  return { type: null, message: `${lines[start]?.trim()}\nCaused by: ${cause}`, frames: [], start, end };
+  return { type: null, message: toMessage(withRootCause(lines.slice(start, end))), frames: [], start, end };
 }
 
 /** A panic that a hook has logged, with its message in the last quoted sentence before the backtrace. */

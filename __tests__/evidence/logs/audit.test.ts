@@ -82,6 +82,7 @@ it.each([
   ['12 passed, 0 failed, 2 xfailed', 0],
   ['Found 2 errors in 1 file', 0],
   ['attempt 2 failed', 0],
+  ['consistency check failed (3 errors)', 0],
   ['INFO 3 checks failed', 0],
   ['sent 9 requests to the shelf service, 2 failed', 0],
 ])('%j counts %i failed tests', (line, count) => {

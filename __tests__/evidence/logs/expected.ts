@@ -118,6 +118,25 @@ export const EXPECTED = {
     'StoreTest::testCounts | Failed asserting that 3 is identical to 4. | StoreTest.php:4',
   ],
   prove: ["store counts | got: '3' | store.t:3"],
+  'prove-died': ['- | no item lamp | dies.t:3 | stopped'],
+  gocheck: [
+    'StoreSuite.TestCounts | c.Assert(3, Equals, 4) | store_test.go:18',
+    'StoreSuite.TestPops | panic: runtime error: index out of range [-1] | pop store_test.go:15',
+  ],
+  ginkgo: [
+    'Store counts | Expected | store_test.go:19',
+    'example.com/shop/specs | panic: assignment to entry in nil map | example.com/shop/specs.restock store_test.go:16 | stopped',
+  ],
+  gotestsum: ['TestCounts/lamp | Not equal: | store_test.go:12'],
+  nextest: [
+    `${UNWRAP} | lib.rs:2`,
+    'tests::counts | assertion `left == right` failed | lib.rs:13',
+    'tests::returns | Error: "shelf is locked" | -',
+  ],
+  junit5: [
+    'shop.StoreTest.counts | org.opentest4j.AssertionFailedError: expected: <4> but was: <3> | shop.StoreTest.counts StoreTest.java:14',
+    'shop.StoreTest.loads | java.lang.IllegalStateException: no item lamp | shop.StoreTest.load StoreTest.java:9',
+  ],
   meson: ['shelf | error: cannot open shelf.db | -'],
   automake: ['shelf.sh | error: cannot open shelf.db | -'],
   trial: [

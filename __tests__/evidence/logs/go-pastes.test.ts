@@ -218,3 +218,11 @@ it.each(['[  212s] ', 'shop> ', '       > ', '    default: ', '00:52:20> ', 'Feb
     expect(outlines(...lines.map((line) => prefix + line))).toEqual(['- | panic: no lamp | shop.watch watch.go:7']);
   },
 );
+
+it('gives a binary that exited the check that failed and, with -v, its running test', () => {
+  const said = 'consistency check failed (2 errors)\npage 5: unreachable\nFAIL\texample.com/shop\t0.004s\nFAIL\n';
+  expect(outlines(said)).toEqual(['example.com/shop | consistency check failed (2 errors) | - | stopped']);
+  expect(outlines(`=== RUN   TestGet\n${said}`)).toEqual([
+    'TestGet | consistency check failed (2 errors) | - | stopped',
+  ]);
+});

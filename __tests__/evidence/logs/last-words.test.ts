@@ -105,3 +105,8 @@ it('keeps 20 of the ways in which one check failed', async () => {
   const { failures } = await readLog(['--- FAIL: TestKeys (0.00s)', ...rows, 'FAIL'].join('\n'));
   expect(withFurtherChecks(failures, () => null)).toHaveLength(20);
 });
+
+it('does not take a count of nothing for the cause', async () => {
+  const { likeliest } = await readLog('cannot open shelf.db\n[   0 tests aborted   ]\n');
+  expect(likeliest.message).toBe('cannot open shelf.db');
+});

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readFailuresInText } from '../../../src/evidence/logs/read-text.js';
+import { glibcFrame } from '../../../src/traces/native/glibc.js';
 import { outline, readLog } from '../../support/logs.js';
 
 const outlines = (...lines) => readFailuresInText(lines.join('\n')).map(outline);
@@ -256,5 +257,12 @@ it("reads lldb's inlined frames, and those without debug information", () => {
       { function: 'take', file: 'ring.cc', line: 2 },
       { function: 'drain', module: 'shop' },
     ],
+  });
+});
+
+it("names a server's frames by its binary, and not by the address in its title", () => {
+  expect(glibcFrame('src/shelf-server 127.0.0.1:6379(insert+0x46c)[0x55e7bb66aaa3]')).toMatchObject({
+    function: 'insert',
+    module: 'src/shelf-server',
   });
 });

@@ -33,7 +33,7 @@ const SCORES: readonly (readonly [number, RegExp])[] = [
   // Commands that the shell echoed, settings, warnings, progress, and totals of no failures.
   [
     0,
-    /^\s*(?:\++ |##\[(?:group|command|warning|debug|section)\]|\[command\]|::(?![Tt]est)|[A-Z_]+[=:] ?\S*$|\[ *\d+(?:\/\d+|%)\] |(?:npm )?(?:WARN|[Ww]arning)\b|\[WARN|ok \d|[✓✔])|Warning: |\b(?:PASS(?:ED)?|SKIPPED|XFAIL)\b|\b0 (?:errors?|fail\w*)\b|(?:errors?|fail\w*) ?[:=] ?0\b|\(ignored\)|If (?:your|you|running)\b/,
+    /^\s*(?:\++ |##\[(?:group|command|warning|debug|section)\]|\[command\]|::(?![Tt]est)|[A-Z_]+[=:] ?\S*$|\[ *\d+(?:\/\d+|%)\] |(?:npm )?(?:WARN|[Ww]arning)\b|\[WARN|ok \d|[✓✔])|Warning: |\b(?:PASS(?:ED)?|SKIPPED|XFAIL)\b|\b0 (?:errors?|fail\w*)\b|^\W*0 [a-z]+ [a-z]+\W*$|(?:errors?|fail\w*) ?[:=] ?0\b|\(ignored\)|If (?:your|you|running)\b/,
   ],
   [
     BARE_EXIT,
@@ -75,7 +75,7 @@ const SCORES: readonly (readonly [number, RegExp])[] = [
 const SUMS_UP =
   /\btests?\b.{0,200}\bfail|\bfail\w*\b.{0,200}\btests\b|\bfailed test\b|failed!|xecution failed|\bbuild failed|^KeyboardInterrupt|^SystemExit/i;
 const SAYS_ONLY_THAT =
-  /(?:failed|exited|finished|returned) with (?:non-zero )?(?:exit |status )+(?:code|status|value)?:? ?'?\d+'?\.?$|(?:exit status|, with exit code) \d+$|\bexit (?:code|status) (?:is|was) \d+[;,] expected \d+$|(?:^|: )(?:FAILED|FAILURE|[Ff]ailed!?)(?: =+)?$|^error: (?:test failed, to rerun|aborting due to)|\b\d+ (?:tests? )?(?:failed|failures?|errors?)\b/;
+  /(?:failed|exited|finished|returned) with (?:non-zero )?(?:exit |status )+(?:code|status|value)?:? ?'?\d+'?\.?$|(?:exit status|, with exit code) \d+$|\bexit (?:code|status) (?:is|was) \d+[;,] expected \d+$|(?:^|: )(?:FAILED|FAILURE|[Ff]ailed!?)(?: =+)?$|^error: (?:test failed, to rerun|aborting due to)|(?<!failed \()\b\d+ (?:tests? )?(?:failed|failures?|errors?)\b/;
 const TESTS_FAILED = /^\W*(?:\w+ ){0,2}tests? failed(?:[.!]| with (?:\w+ )?(?:code|signal))|; build aborted:?$/i;
 const WENT_ON = /\bPASSED\b|\[ +OK +\]|^\s*(?:--- PASS|PASS\b|ok\s|[✓✔] )|\.\.\. ok$|^OK\b|\d pass(?:ed|ing)\b/;
 /** Above a trace, this shows that the program caught it, or outlived it. */

@@ -47,6 +47,8 @@ const LABELS = [
   // Android's logcat, after its time: process, thread, level and tag.
   String.raw`(?<=\.\d{3} ) {0,4}\d{1,7} {1,5}\d{1,7} [VDIWEF] [\w.-]{1,40} {0,8}:(?: |$)`,
   String.raw`\ufeff|\0+`,
+  // Ginkgo's progress, which a crash does not end with a line break.
+  '•[•SP]*(?=panic: |fatal error: )',
 ];
 const PREFIX = new RegExp([...STAMPS, ...LANES, ...LABELS].join('|'), 'y');
 const MAX_PREFIXES = 6;

@@ -29,7 +29,7 @@ const COUNTING = new RegExp(
 );
 /** These count files or assertions, repeat a part of the totals, are a logger's, or give a test's number. */
 const NOT_TOTALS =
-  /^\s*(?:Test (?:Suites|Files)|Snapshots|(?:\[doctest\] )?assertions:|[❯›+] |\[ +FAILED +\])|Time elapsed|\d FAILED TEST SUITES?$|^\s*Failed tests?: +\d|\b(?:INFO|DEBUG|WARN(?:ING)?)\b|\b(?:[Tt]est|[Aa]ttempt|[Tt]ry|[Cc]heck|[Ss]tep|[Cc]ase) [\d/]+ fail/;
+  /^\s*(?:Test (?:Suites|Files)|Snapshots|(?:\[doctest\] )?assertions:|[❯›+] |\[ +FAILED +\])|Time elapsed|failed \(\d+ errors?\)$|\d FAILED TEST SUITES?$|^\s*Failed tests?: +\d|\b(?:INFO|DEBUG|WARN(?:ING)?)\b|\b(?:[Tt]est|[Aa]ttempt|[Tt]ry|[Cc]heck|[Ss]tep|[Cc]ase) [\d/]+ fail/;
 const RUNNERS_TOTALS = anyOf(...RUNNERS.flatMap(({ totals }) => totals ?? []));
 
 function sumOf(text: string, pattern: RegExp): number | null {

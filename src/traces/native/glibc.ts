@@ -4,6 +4,8 @@ import { frameAt } from '../trace.js';
 // `./app(_Z5drainv+0x1d)[0x5613]`, after whatever a logger puts first: `[node:123] [ 2] `. A server's title may end in `[mode]`.
 const GLIBC =
   /(?:^|\s)([^\s()[\]]+|\[\w+\]) ?\(([^\s()+]*|[^\s()+][^()+]*\([^()]*\)(?: const)?)(?:\+(?:0x)?[0-9a-f]+)?\) ?\[0x[0-9a-f]+\]$/;
+/** A server that has set its title is named by that: `src/redis-server 127.0.0.1:6379(call+0xfd)`. */
+const TITLED = /^(\S+) (?:[\d.]+|\*):\d+(?: \[\w+\])?\(/;
 const NAMELESS = /^\s*([./][^\s()[\]]+) ?\[0x[0-9a-f]+\]$/;
 // With what addr2line or a demangler made of it.
 const NAMED_AFTER =
@@ -31,7 +33,7 @@ export function glibcFrame(line: string): Frame | null {
     const v8 = V8.exec(text);
     if (v8) return inModule(v8[1], v8[2]);
     const match = GLIBC.exec(text) ?? NAMELESS.exec(text);
-    if (match) return inModule(match[2], match[1]);
+    if (match) return inModule(match[2], TITLED.exec(text)?.[1] ?? match[1]);
   }
   const [, module, symbol, name, file, number] = NAMED_AFTER.exec(text) ?? [];
   if (module) return { ...frameAt(name === '??' ? symbol : name, file === '??' ? null : file, number), module };

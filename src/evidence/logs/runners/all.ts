@@ -9,6 +9,7 @@ import { goTest } from './go-test.js';
 import { gradle } from './gradle.js';
 import { gtest } from './gtest.js';
 import { jest } from './jest.js';
+import { junitConsole } from './junit-console.js';
 import { layoutRunners } from './layouts.js';
 import { maven } from './maven.js';
 import { mocha } from './mocha.js';
@@ -35,6 +36,7 @@ export const RUNNERS: readonly Runner[] = [
   cargo,
   maven,
   gradle,
+  junitConsole,
   jest,
   vitest,
   mocha,

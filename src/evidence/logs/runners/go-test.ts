@@ -8,6 +8,7 @@ import {
   anyOf,
   MAX_BODY_LINES,
   MAX_TEXT_LENGTH,
+  matching,
   type RunBounds,
   type Runner,
   type Sighting,
@@ -18,6 +19,7 @@ const SWITCH = /(?:^|\s)=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
 const RESULT = /(?:^\s*|\S)--- (FAIL|PASS|SKIP): (\S+)(?: \(|$)/;
 // gotestsum's closing list.
 const SUMMED = /^=== (FAIL): \S+ (\S+)(?: \(re-run \d+\))? \(/;
+const NAMED_BY_GOTESTSUM = anyOf(SUMMED, /^FAIL \S*Test\S* (?:\(re-run \d+\) )?\([\d.]+s\)$/);
 const FAILED_PACKAGE = /^FAIL\s+(\S+)\s+(?:[\d.]+s|\[(build|setup) failed\])$/;
 const PACKAGE = anyOf(FAILED_PACKAGE, /^(?:ok|\?)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[no test)/);
 const BODY_END = anyOf(
@@ -50,6 +52,7 @@ const SURELY_ENTRY = anyOf(/^\s+\S+\.go:\d+:(?: \S|$)|^\S+_test\.go:\d+: \S/, TE
 /** An entry's further lines are indented by this much more. They may be the output of a child that runs tests. */
 const ENTRY_STEP = 4;
 const NAMED_BY_TESTIFY = /^\s*Test:\s+(\S+)/;
+const GOCHECK_TOTALS = /^OOPS: \d+ passed/;
 const RACE = /\.go:\d+: race detected during/;
 const [MAX_SUBTESTS, MAX_PARENT_LINES] = [1000, 500];
 const DUMP_END = anyOf(PACKAGE, SWITCH, RESULT);
@@ -153,9 +156,23 @@ function failedTest(
   const before = preamble.test === test || after.some((line) => RACE.test(line)) ? preamble.lines : [];
   const output = own.length > 0 ? own : before;
   const trace = said.length > 0 ? said : logged(before.some((line) => SURELY_ENTRY.test(line)) ? before : []);
-  if (trace.length > 0 || test.includes('/')) return { test, start: at, end, trace, output };
+  const runsSuite = output.some((line) => GOCHECK_TOTALS.test(line));
+  if ((trace.length > 0 && !runsSuite) || test.includes('/')) return { test, start: at, end, trace, output };
   // It logged nothing itself, so it may only be the entry to a suite of Ginkgo or gocheck.
   return { test, start: preamble.start, end, output: [...output, ...after], container: true };
+}
+
+/** With -v, the test that had begun and had no result when the binary ended, unless others ran beside it. */
+function onlyRunningTest(output: readonly string[]): string | undefined {
+  const last = findLastLine(output, 0, output.length, DUMP_END);
+  const parallel = findLine(output, 0, output.length, /^=== PAUSE /) >= 0;
+  return parallel ? undefined : SWITCH.exec(output[last] ?? '')?.[1];
+}
+
+/** gotestsum repeats a package's result in a form that any script might use. Its totals count what failed there. */
+function repeatedByGotestsum(lines: readonly string[]): Span[] {
+  if (!lines.some((line) => NAMED_BY_GOTESTSUM.test(line))) return [];
+  return [...matching(lines, /^FAIL \S+$/)].map(([start]) => ({ start, end: start + 1 }));
 }
 
 function failedPackage(
@@ -174,7 +191,8 @@ function failedPackage(
       : lines.slice(heading + 1, endOfBlock(lines, heading + 1, 50, ERRORS_END));
   const finished = findLastLine(lines, Math.max(start, at - 4), at, /^FAIL$/) >= 0;
   const stoppedRun = phase ? `${name} did not build` : finished ? null : `the tests of ${name} did not finish`;
-  return { test: name, start: phase ? at : start, end: at + 1, output, container: true, stoppedRun };
+  const running = finished || phase ? undefined : onlyRunningTest(output);
+  return { test: running ?? name, start: phase ? at : start, end: at + 1, output, container: true, stoppedRun };
 }
 
 /** A test fails with its subtests; it is a failure of its own only if it says so. Else its log goes with the next. */
@@ -266,6 +284,11 @@ export const goTest: Runner = {
     const name = SWITCH.exec(lines[lastEvent] ?? '')?.[1] ?? null;
     for (const sighting of cutShort(lines, name, open, lastEvent + 1)) sightings.push(sighting);
     closePackage(null);
-    return { sightings: sightings.map((sighting) => ({ ...sighting, family: 'go' })), passing, passedLater };
+    return {
+      sightings: sightings.map((sighting) => ({ ...sighting, family: 'go' })),
+      passing,
+      passedLater,
+      running: repeatedByGotestsum(lines),
+    };
   },
 };

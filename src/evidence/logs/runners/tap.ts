@@ -13,7 +13,11 @@ const PERL_FAILURE = /^\s*# +Failed test(?: '(.*)'| at |$)/;
 /** node:test fails the run for it, though the test has passed. Before Node 20 it only warned. */
 const LATE_ERROR =
   /^(?:#|ℹ) Error: (?:Test "(.{1,500}?)" at \S+|A resource) generated asynchronous activity .{1,100} created the error "(.+)" (?:and would|which triggered)/;
+/** `die` prints its message and place, and Test::More then says this. */
+const PERL_DIED = /^\s*# Looks like your test exited with \d/;
+const MAX_DEATH_DISTANCE = 4;
 const PLACE = /\bat (\S+) line (\d+)\.$/;
+const DYING_WORDS = /^([^#\s].*) at (\S+) line (\d+)(?:, <\w*> (?:line|chunk) \d+)?\.$/;
 const COMMENTS_END = anyOf(/^(?!\s*#| {2})|^\s*# (?:Subtest|tests \d)/, PERL_FAILURE, RESULT);
 const BLOCK_END = anyOf(RESULT, /^\s*\.\.\.$|^\s*1\.\.\d+$/);
 /** Git's test library and Sharness quote a failed test's script, and with -v also print it before they run it. */
@@ -78,6 +82,14 @@ function printedAbove(lines: readonly string[], result: number): readonly string
   return findTraces(output, false).some(({ fatal }) => fatal) ? [] : output;
 }
 
+function died(lines: readonly string[], at: number): Sighting[] {
+  const start = findLastLine(lines, at - MAX_DEATH_DISTANCE, at, DYING_WORDS);
+  const [, message, file, line] = DYING_WORDS.exec(lines[start] ?? '') ?? [];
+  if (!message) return [];
+  const frames = [frameAt(null, file, line)];
+  return [{ test: null, start, end: at + 1, message, frames, stoppedRun: 'a test script died' }];
+}
+
 function failed(lines: readonly string[], test: string | null, start: number): Sighting {
   if (/^\s*(?:---$|duration_ms:)/.test(lines[start + 1] ?? '')) {
     const end = endOfBlock(lines, start + 2, MAX_BODY_LINES, BLOCK_END);
@@ -98,8 +110,16 @@ function failed(lines: readonly string[], test: string | null, start: number): S
 }
 
 export const tap: Runner = {
-  needles: ['not ok ', 'Bail out!', 'Failed test', 'TAP version', 'generated asynchronous activity', '# fail '],
-  marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE, LATE_ERROR),
+  needles: [
+    'not ok ',
+    'Bail out!',
+    'Failed test',
+    'TAP version',
+    'generated asynchronous activity',
+    '# fail ',
+    'your test exited',
+  ],
+  marker: anyOf(/^\s*not ok(?: \d| -)|^TAP version \d/, BAIL_OUT, PERL_FAILURE, PERL_DIED, LATE_ERROR),
   // Its plan comes last, so that no count shows it cut short.
   runs: [{ tool: 'node:test', underWay: /^\s+failureType: '/, closing: /^# fail \d/ }],
   read(lines) {
@@ -129,6 +149,7 @@ export const tap: Runner = {
           stoppedRun: 'the tests bailed out',
         });
       }
+      if (PERL_DIED.test(line)) sightings.push(...died(lines, at));
       const [, late, thrown] = LATE_ERROR.exec(line) ?? [];
       if (thrown) sightings.push({ test: late ?? null, start: at, end: at + 1, message: thrown, unfinished: true });
       const perl = PERL_FAILURE.exec(line);
