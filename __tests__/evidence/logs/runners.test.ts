@@ -112,3 +112,10 @@ describe('one job that runs several tools', () => {
     expect(failures.map(({ testFile }) => testFile)).toEqual(['shop/a', 'shop/b']);
   });
 });
+
+it('finds a panic of gocheck far from any other marker', async () => {
+  const log = captured('gocheck.log');
+  const panic = log.slice(log.indexOf('PANIC: '), log.indexOf('OOPS: '));
+  const { failures } = await readLog(noise(3000) + panic + noise(3000));
+  expect(failures.map(outline)).toEqual([EXPECTED.gocheck[1]]);
+});

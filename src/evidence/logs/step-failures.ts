@@ -94,15 +94,16 @@ function unendedTest({ texts }: Passage, { start, frames, test: own }: Guess | T
   return test ? { test, stoppedRun: 'the test process died' } : {};
 }
 
-/** An exception with which the step's output ends was not caught, unless a logger printed it. */
+/** An exception or a watchdog's dump with which the step's output ends is what ended it, unless a logger printed it. */
 function uncaught(passage: Passage, step: Span, trace: Trace | undefined): Found | null {
-  if (!trace?.message || (!trace.type && !trace.test) || isSecondHand(trace.message)) return null;
+  const hung = trace?.crash?.hang === true;
+  if (!trace?.message || (!trace.type && !trace.test && !hung) || isSecondHand(trace.message)) return null;
   const { texts, circumstances } = passage;
   const failed = circumstances.outcome === 'failure' || STEP_FAILED.test(texts[step.end - 1] ?? '');
   if (!endsStep(passage, trace.end, step, failed ? MAX_LINES_AFTER_TRACE : 0)) return null;
   return HANDLED.test(texts[trace.start - 1] ?? '') || /^(?:WARN|ERROR|INFO)/.test(texts[trace.start] ?? '')
     ? null
-    : passage.found(trace, unendedTest(passage, trace));
+    : passage.found(trace, { ...unendedTest(passage, trace), ...(hung && { stoppedRun: OUT_OF_TIME }) });
 }
 
 function guessIn(passage: Passage, { start, end }: Span, traces: readonly Trace[], claimed: Uint8Array): Guess | null {

@@ -162,7 +162,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   gocheck: {
     family: 'go',
-    needles: ['FAIL: '],
+    needles: ['FAIL: ', 'PANIC: '],
     header: /^(?:FAIL|PANIC): \S+\.go:\d+: (?<test>\w+\.\w+)/,
     end: /^-{20}|^OOPS: |^--- FAIL/,
   },

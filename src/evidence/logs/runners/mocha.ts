@@ -9,6 +9,14 @@ const JS_ERROR = /^\s*at .*(?:\.[cm]?[jt]sx?|node:[\w/]{1,100}):\d+:\d+\)?$|^\s*
 const STATED_ERROR = /^\s+\w*Error(?: \[\w+\])?: /;
 const MAX_SUITE_DEPTH = 12;
 
+/** Only blank lines end the last failure, and the next command's output follows them. */
+function endOfBody(lines: readonly string[], from: number): number {
+  const limit = endOfBlock(lines, from, MAX_BODY_LINES, BODY_END);
+  for (let at = from; at < limit; at++)
+    if (lines[at + 1] === '' && lines[at + 2] === '' && JS_ERROR.test(lines[at] ?? '')) return at + 1;
+  return limit;
+}
+
 export const mocha: Runner = {
   needles: [' failing'],
   marker: anyOf(TOTAL, NUMBERED),
@@ -23,7 +31,7 @@ export const mocha: Runner = {
       const last = first.endsWith(':') ? start : endOfBlock(lines, start + 1, MAX_SUITE_DEPTH, TITLE_END);
       if (!lines[last]?.endsWith(':') || (last > start && /^\s*(?:\w*Error\b|\d+\) )/.test(lines[last] ?? '')))
         continue;
-      const end = endOfBlock(lines, last + 1, MAX_BODY_LINES, BODY_END);
+      const end = endOfBody(lines, last + 1);
       const nested = last > start && findLine(lines, last + 1, last + 3, STATED_ERROR) >= 0;
       if (announced <= 0 && !nested && findLine(lines, last, end, JS_ERROR) < 0) continue;
       announced--;

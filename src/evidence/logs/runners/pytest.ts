@@ -23,9 +23,14 @@ const UNCOLLECTED = /^ERROR (\S+\.py)(?: - (.*))?$/;
 const TOTALS = /^(?:=+ )?(?:\d+ \w+(?: \w+)?, )*(?:\d+ \w+(?: \w+)?|no tests ran) in [\d.]+ ?s/;
 const INTERRUPTED = /^!{2,} (\S.*) !{2,}$|^(INTERNALERROR)> /;
 const RESULT = /\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|^={5,} /;
+/** The summary of warnings also begins lines with a test's name. */
+const TEST_END = anyOf(RESULT, TOTALS);
 const OUTPUT_END = anyOf(RESULT, BEGUN, /^ERROR(?: +\[|$)|^\[…\]$/);
 const BLOCK_END = anyOf(SECTION, HEADER, INTERRUPTED, SUMMARY, TOTALS, /^##\[group\]/);
 const ENTRY_END = anyOf(BLOCK_END, UNCOLLECTED, ENDING, /^\[…\]$/);
+/** With -q nothing marks where a run begins, and the progress above an earlier run's totals is not this one's. */
+const PROGRESS_OR_END = anyOf(/\[ *\d+%\]$/, TOTALS);
+const UNLOADED = /^\w*Error while loading conftest '(.+)'\.$/;
 const EXPLANATION = /^E +(\S.*)/;
 const MAX_BLOCK_DISTANCE = 150;
 
@@ -109,10 +114,20 @@ function listedMessage(lines: readonly string[], at: number, said: string): stri
 function interruption(lines: readonly string[], at: number, session: number, said: string): Stop[] {
   if (!/stopping after/.test(said))
     return [{ at, reason: `pytest was interrupted (${said.replace(/^Interrupted: /, '')})` }];
-  const progress = lines[findLastLine(lines, Math.max(session, at - 5000), at, /\[ *\d+%\]$/)];
+  const progress = lines[findLastLine(lines, Math.max(session, at - 5000), at, PROGRESS_OR_END)];
   return progress?.endsWith('[100%]') && !said.includes('xdist')
     ? []
     : [{ at, reason: 'pytest stopped at -x or --maxfail' }];
+}
+
+/** pytest gives up before its session begins, and prints no totals. */
+function unloaded(lines: readonly string[]): Sighting[] {
+  return [...matching(lines, UNLOADED)].map(([start, [, testFile = null]]) => {
+    const raised = endOfBlock(lines, start + 1, MAX_BODY_LINES, /^E /);
+    const end = endOfBlock(lines, raised, MAX_BODY_LINES, /^(?!E )/);
+    const trace = lines.slice(start + 1, end);
+    return { test: null, testFile, start, end, trace, stoppedRun: 'pytest could not load a conftest.py' };
+  });
 }
 
 /** With -v and -s, a test's output stands between its name and its result. */
@@ -127,13 +142,23 @@ function passedWithOutput(lines: readonly string[]): Span[] {
 export function runningPytest(lines: readonly string[], at: number): string | null {
   const begun = findLastLine(lines, at - MAX_RUNNING_DISTANCE, at + 1, BEGUN);
   if (begun < 0) return null;
-  const ended = findLine(lines, begun, at + 1, RESULT) >= 0;
+  const ended = findLine(lines, begun, at + 1, TEST_END) >= 0;
   const [, id, name] = BEGUN.exec(lines[begun] ?? '') ?? [];
   return ended ? null : (id ?? name ?? null);
 }
 
 export const pytest: Runner = {
-  needles: ['==== ', '____ ', '!!!! ', '- Captured ', 'FAILED', ' passed in ', ' failed in ', 'INTERNALERROR>'],
+  needles: [
+    '==== ',
+    '____ ',
+    '!!!! ',
+    '- Captured ',
+    'FAILED',
+    ' passed in ',
+    ' failed in ',
+    'INTERNALERROR>',
+    'loading conftest',
+  ],
   marker: anyOf(
     /^={2,} (?:FAILURES|ERRORS|PASSES|RERUNS|XFAILURES|XPASSES|test session starts|short test summary info|warnings summary) =/,
     /^_{3,} (?:ERROR |\S*[Tt]est|\[doctest)/,
@@ -144,10 +169,11 @@ export const pytest: Runner = {
     CRASHED_WORKER,
     TOTALS,
     INTERRUPTED,
+    UNLOADED,
   ),
   totals: TOTALS,
   read(lines) {
-    const sightings: Sighting[] = [];
+    const sightings = unloaded(lines);
     const stops: Stop[] = [];
     const quiet: Span[] = [];
     const running: Span[] = [];
