@@ -168,9 +168,17 @@ test.each([
   ['udp/link_test.reconnect/3', 'link_test.reconnect/9, where GetParam() = lo'],
   ['/home/ci/app/b.test.mjs', 'D:\\a\\1\\b.test.mjs'],
   ['Cart adds an item.Cart adds an item', 'Cart › adds an item'],
+  ['shop::test_store.loads', 'loads'],
+  ['shop::test_store.shelf::loads', 'shelf::loads'],
 ])('%s is the test %s', (a, b) => {
   const [x, y] = [a, b].map(parseTestName);
   expect([x.suite, x.name]).toEqual([y.suite, y.name]);
+});
+
+test('a JVM test that is printed without its class has that of its frame', () => {
+  const failure = { message: 'expected: <true> but was: <false>', stack: ['shop.StoreTest.loads StoreTest.java 9'] };
+  const [bare, full] = ['loads', 'shop.StoreTest.loads'].map((test) => identify({ ...failure, test }).fingerprint);
+  expect(bare).toBe(full);
 });
 
 test('a stack of only the runtime has no project frames', () => {

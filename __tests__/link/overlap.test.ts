@@ -316,3 +316,10 @@ describe('a paste without the name of its test', () => {
     expect(links(MOCHA_HEADING + mocha(278), mocha(412))).toEqual([]);
   });
 });
+
+test("a paste with Vitest's excerpt is equal to a failure without one, while the line has not moved", () => {
+  const failure = (line, excerpt = '') =>
+    ` FAIL  a.test.ts > gives its first item\nAssertionError: expected 'desk' to be 'lamp' // Object.is equality\n ❯ a.test.ts:${line}:27\n${excerpt}`;
+  const paste = failure(18, "     18|   expect(shelf.first()).toBe('lamp');\n       |                         ^\n");
+  expect([links(failure(18), paste), links(failure(25), paste)]).toEqual([['equal'], ['strong']]);
+});

@@ -17,6 +17,8 @@ const LONGEST_EXTENSION = '.java'.length;
 const SOURCE_EXTENSION = /\.(?:py|[cm]?[jt]sx?|rb|rs|go|cc|cpp|tcl|java|sh|t)(?=::|$| )/;
 /** Most names are of this form, which the other patterns would read alike. */
 const PLAIN = /^(?:\w+\.)*([A-Z]\w*)\.([a-z]\w{4,})(\[.*)?$/;
+/** nextest's report gives a test its binary as a class, which no log prints with the name. */
+const RUST_BINARY = /^[a-z][\w-]*::(?:bin\/)?[a-z][\w-]*\.(?=[\w:]+$)/;
 const GO_TEST = /(?:^|[./ ])((?:Test|Example|Fuzz|Benchmark)(?![a-z])\w*)(?:\/(\S+))?$/;
 /** `prefix/Suite/0.name/3 <eth0>`, and `Suite.name/3, where GetParam() = eth0`. */
 const GTEST = /^(?:\w+\/)?(\w+)(?:\/\w+)?\.(\w+)(\/\w+)?(,? +(?:<|where |#).*)?$/;
@@ -62,7 +64,7 @@ function goTestName(parent: string, path: string): TestName {
 }
 
 export function parseTestName(printed: string): TestName {
-  const test = printed.slice(0, MAX_NAME_LENGTH).trim();
+  const test = printed.slice(0, MAX_NAME_LENGTH).trim().replace(RUST_BINARY, '');
   const plain = PLAIN.exec(test);
   if (plain) return { name: plain[2] ?? '', suite: plain[1] ?? '', subtest: '', parameters: plain[3] ?? '' };
   const file = fileAsTest(test);

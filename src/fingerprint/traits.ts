@@ -91,6 +91,14 @@ function testIn(places: readonly Place[]): TestName | null {
   };
 }
 
+/** Surefire 2 prints a test of JUnit 5 without its class, which its report has. */
+function withClass(test: TestName, places: readonly Place[]): TestName {
+  const own = test.suite
+    ? undefined
+    : places.find(({ name, file }) => name === test.name && ANNOTATED_TESTS.test(file));
+  return own ? { ...test, suite: own.scope } : test;
+}
+
 /** Inlining and overloads change how often a function appears in a row, and a bare location often repeats a frame. */
 function distinct(places: readonly Place[]): Place[] {
   return places.filter((place, i) => {
@@ -134,7 +142,7 @@ export function createTraitReader(config: ProjectConfig): (failure: Failure) => 
     const { crash, trace } = failure;
     const given = failure.test ? parseTestName(failure.test) : null;
     const stack = distinct(findPlaces(failure.frames, MAX_PLACES, given?.name));
-    const test = given ?? testIn(stack);
+    const test = given ? withClass(given, stack) : testIn(stack);
     const signalOnly = crash && SIGNAL_ONLY.exec(failure.message);
     const message = readMessage(signalOnly ? '' : failure.message, failure.type);
     const text = maskParameters(message.lines.join('\n'), test?.parameters ?? '');

@@ -44,6 +44,9 @@ function isEqual({ failure, traits, fingerprint }: Subject, paste: Specimen): bo
   if (paste.fingerprint === fingerprint && place === 'different' && named && !sameLine) return false;
   if (paste.fingerprint === failure.fingerprint) return true;
   if (paste.fingerprint === fingerprint && !lacksStatement(traits)) return true;
+  // Vitest quotes the statement on the console, and not in its report.
+  if (sameLine && paste.traits.statement && !traits.statement && !lacksStatement(traits))
+    return fingerprintOf({ ...paste.traits, statement: '' }) === fingerprint;
   if (!lacksStatement(paste.traits) || !sameLine) return false;
   if (traits.caller?.frame.line !== paste.traits.caller?.frame.line) return false;
   return paste.fingerprint === (traits.statement ? fingerprintOf({ ...traits, statement: '' }) : fingerprint);

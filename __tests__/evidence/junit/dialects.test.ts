@@ -54,3 +54,33 @@ describe('pytest', () => {
     expect(messages(count)).toHaveLength(1);
   });
 });
+
+describe('gotestsum', () => {
+  const failed = (name, logged = '') =>
+    `<testcase classname="example.com/shop" name="${name}"><failure message="Failed" type="">=== RUN   ${name}\n${logged}--- FAIL: ${name} (0.00s)\n</failure></testcase>`;
+  const LOGGED = '    store_test.go:9: got 3, want 4\n';
+  const testsIn = (report) => report.failures.map(({ test }) => test.replace('example.com/shop.', ''));
+
+  it("counts the parents of a failed subtest, and gives only the subtest's failure", () => {
+    const report = read(`<testsuite>${failed('TestA/b/c', LOGGED)}${failed('TestA/b')}${failed('TestA')}</testsuite>`);
+    expect([counts(report), testsIn(report)]).toEqual(['3/3/0/0', ['TestA/b/c']]);
+  });
+
+  it.each([
+    ['said why itself', failed('TestA/b', LOGGED) + failed('TestA', LOGGED), ['TestA/b', 'TestA']],
+    ["only begins another's name", failed('TestAb/c', LOGGED) + failed('TestA'), ['TestAb/c', 'TestA']],
+  ])('keeps the failure of a test that %s', (_, cases, expected) => {
+    expect(testsIn(read(`<testsuite>${cases}</testsuite>`))).toEqual(expected);
+  });
+
+  it('keeps the failure of a parent whose subtest passed on retry, when it did not', () => {
+    const retried = `${failed('TestA/b', LOGGED)}<testcase classname="example.com/shop" name="TestA/b"/>`;
+    const report = read(`<testsuite>${retried}${failed('TestA')}</testsuite>`, { repeatsAreRetries: true });
+    expect(testsIn(report)).toEqual(['TestA/b', 'TestA']);
+  });
+
+  it("gives what a test printed, and not go test's own lines, as the message", () => {
+    const { failures } = read(`<testsuite>${failed('TestA', 'shelf.db is corrupt\n')}</testsuite>`);
+    expect(failures).toMatchObject([{ message: 'shelf.db is corrupt' }]);
+  });
+});

@@ -90,6 +90,13 @@ describe('Surefire', () => {
     const failures = read(printed, ...[...report, 'Crashed tests:', 'shop.StoreTest'].map((line) => `[ERROR] ${line}`));
     expect(failures).toMatchObject([{ test: 'shop.StoreTest', message, stoppedRun: expect.any(String) }]);
   });
+
+  it('takes an error that escaped in a fork for a failure that stopped the run', () => {
+    const said = 'There was an error in the forked process';
+    expect(read(`[ERROR] ${said}`, '[ERROR] Java heap space')).toMatchObject([
+      { source: 'log', message: `${said}: Java heap space`, stoppedRun: expect.any(String) },
+    ]);
+  });
 });
 
 describe('.NET', () => {

@@ -1,6 +1,7 @@
 import { createFailure, type Failure, type TestWindow } from '../../model/failure.js';
 import type { TestCounts } from '../../model/report.js';
 import { readFailureText } from '../../traces/read-failure.js';
+import { withoutSilentParents } from './dialects.js';
 import type { CaseOutcome, Problem } from './test-case.js';
 
 /** One testcase element. Its window and its suite's output are filled in when the suite ends. */
@@ -89,6 +90,6 @@ export class Tally {
       this.count(passed ? 'flaky' : 'failed');
       failures.push(failuresOf(attempts, passed));
     }
-    return { tests: this.counts, failures: failures.flat() };
+    return { tests: this.counts, failures: withoutSilentParents(failures.flat()) };
   }
 }

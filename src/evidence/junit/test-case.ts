@@ -1,5 +1,5 @@
 import type { Location } from '../../model/frame.js';
-import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutSubtestCount } from './dialects.js';
+import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutGoEvents, withoutSubtestCount } from './dialects.js';
 import { type ParsedElement, parseAttributes, parseElement, parseText } from './element.js';
 import type { HeldElements } from './held-elements.js';
 import type { TextElement } from './splitter.js';
@@ -88,7 +88,7 @@ export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
       testFile,
       type: element.attributes.type?.trim() || null,
       message: element.attributes.message?.trim() ?? '',
-      trace: unwrapNodeFailure(trimLines(element.text)),
+      trace: withoutGoEvents(unwrapNodeFailure(trimLines(element.text))),
       output: element.output.trim() ? element.output : output,
       declared: declaredIn(element.attributes) ?? declaredIn(testcase),
     };

@@ -24,6 +24,8 @@ const LISTED_END = anyOf(
 const BODY_END = anyOf(HEADER, /^(?:\[(?:ERROR|WARNING)\] )?(?:Tests run: |Running [\w.]+$|Results ?:)/);
 const FORK_DIED =
   /The forked VM terminated without properly saying goodbye|There was a timeout (?:or other error )?in the fork/;
+/** What escaped from the test framework, such as an exhausted heap, is on the next line. */
+const FORK_THREW = /^(?:\[ERROR\]|Error:) (?:.{0,300}: )?There was an error in the forked process$/;
 const SKIPPED_MODULE = / \.{2,} ?SKIPPED$/;
 
 /** `loads(shop.StoreTest)` is Surefire 2's name for `shop.StoreTest.loads`. */
@@ -91,7 +93,7 @@ export const maven: Runner = {
     'BUILD SUCCESS',
     'Failed to execute goal',
   ],
-  marker: anyOf(HEADER, LIST, MARKED_LISTED, FORK_DIED, SKIPPED_MODULE),
+  marker: anyOf(HEADER, LIST, MARKED_LISTED, FORK_DIED, FORK_THREW, SKIPPED_MODULE),
   totals: /^(?:\[ERROR\] |Error: +)?Tests run: \d+, Failures: \d+, Errors: /,
   runs: [
     {
@@ -136,6 +138,10 @@ export const maven: Runner = {
         const test = crashed < 0 ? null : (lines[crashed + 1] ?? '').replace(LEVEL, '').trim();
         const exit = lines[findLine(lines, start, start + 30, /Process Exit Code: /)]?.replace(LEVEL, '') ?? '';
         sightings.push({ ...deadJvm(lines, start, toMessage([FORK_DIED.exec(text)?.[0] ?? '', exit])), test });
+      } else if (FORK_THREW.test(line) && !forkDied) {
+        forkDied = true;
+        const thrown = (lines[start + 1] ?? '').replace(LEVEL, '');
+        sightings.push(deadJvm(lines, start, `There was an error in the forked process: ${thrown}`));
       } else if (inReactorSummary && SKIPPED_MODULE.test(text)) {
         stops.push({ at: start, reason: 'Maven skipped the modules after the one that failed' });
       }
