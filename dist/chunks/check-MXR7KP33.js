@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-N3MQ7X4L.js";import"./chunk-U4PT7WGV.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{b as checkRules,a as readNamedRules};

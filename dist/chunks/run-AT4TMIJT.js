@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-GVKXDUCD.js";import"./chunk-WLQFHSJZ.js";import"./chunk-XPTKSQWD.js";import"./chunk-4GAKW2JD.js";import"./chunk-3FPXNYG7.js";import"./chunk-Y5ZDUBGJ.js";import"./chunk-UQMYI6IV.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-U4PT7WGV.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};
