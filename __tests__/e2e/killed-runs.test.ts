@@ -79,6 +79,7 @@ describe.each([
   ['go test ./a ./b', 'SIGKILL', /FAIL\tshop\/a.*\n/],
   ['go test -json -p 2 ./a ./b', 'SIGKILL', /^(?=.*FAIL\\tshop\/a)(?=.*RUN +TestSecond)/s],
   ['cargo test --no-fail-fast --offline', 'SIGKILL', /FAILED\n/],
+  ['cargo test --no-fail-fast --offline -- --nocapture --test-threads=1', 'SIGKILL', /test second \.\.\. /],
   ['ctest --output-on-failure', 'SIGKILL', /Start 2/],
   ['python3 -m unittest -v', 'SIGKILL', /test_second/],
   ['node --test --test-reporter=tap shop.cjs', 'SIGKILL', /\n {2}\.\.\.\n/],
@@ -103,4 +104,24 @@ it('blocks if CTest stopped at a waived failure', async () => {
   const dir = workspace(FILES);
   const { stdout } = spawnSync('ctest', ['--output-on-failure', '--stop-on-failure'], { cwd: dir });
   expect(await judge(dir, stdout)).toMatchObject(STOPPED);
+});
+
+it.each([
+  'node --test --test-reporter=dot shop.cjs',
+  'node --test --test-reporter=spec shop.cjs todo.cjs',
+  "bash -c 'go test -c ./both && go tool test2json -t -p shop/both ./both.test -test.v=test2json'",
+])('passes with a waived failure under %s', async (command) => {
+  const dir = workspace({
+    ...FILES,
+    'todo.cjs': "require('node:test').todo('later', () => { throw new Error('unwritten'); });",
+  });
+  expect(await judge(dir, await outputOf(dir, command))).toMatchObject({ ok: true, failures: [{ verdict: 'flaky' }] });
+});
+
+it('blocks if a test exits its binary, though cargo goes on to the other targets', async () => {
+  const source = FILES['src/lib.rs'].replace(/#\[test\] fn second.*/, '#[test] fn second() { std::process::exit(1) }');
+  const dir = workspace({ ...FILES, 'src/lib.rs': source });
+  const output = await outputOf(dir, 'cargo test --no-fail-fast --offline -q -- --nocapture --test-threads=1');
+  const { ok, incomplete } = await judge(dir, output);
+  expect([ok, incomplete.at(-1)?.reason]).toEqual([false, expect.stringContaining('exited before its last test')]);
 });

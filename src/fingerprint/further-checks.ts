@@ -65,9 +65,11 @@ function inPackage(linesOf: LinesOf, { testFile }: Failure): LinesOf {
 
 function split(failure: Failure, linesOf: LinesOf | 'pasted'): Failure[] {
   const source = linesOf === 'pasted' ? linesOf : inPackage(linesOf, failure);
-  const ofParents = (failure.parentLogs ?? []).flatMap(({ test, trace }) => {
+  const ofParents = (failure.parentLogs ?? []).flatMap(({ test, trace, presumed }) => {
     const lines = trace.split('\n');
-    const failed = loggedChecks(lines, source === 'pasted' ? () => null : source).filter((entry) => entry.failed);
+    const failed = loggedChecks(lines, source === 'pasted' ? () => null : source).filter(
+      (entry) => entry.failed ?? presumed,
+    );
     return failed.map(({ start, end }) => restated(failure, lines.slice(start, end), test));
   });
   const lines = failure.crash ? [] : failure.trace.split('\n');

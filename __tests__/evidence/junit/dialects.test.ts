@@ -79,6 +79,29 @@ describe('gotestsum', () => {
     expect(testsIn(report)).toEqual(['TestA/b', 'TestA']);
   });
 
+  it.each([
+    ['has no result', '=== RUN   TestA\n'],
+    ['panicked', '=== RUN   TestA\n--- FAIL: TestA (0.00s)\npanic: no lamp [recovered]\n'],
+  ])('keeps a parent that %s, as a failure that stopped the run', (_, body) => {
+    const parent = failed('TestA').replace(/=== RUN[^<]*/, body);
+    expect(read(`<testsuite>${failed('TestA/b', LOGGED)}${parent}</testsuite>`).failures).toMatchObject([
+      { stoppedRun: null },
+      { stoppedRun: 'the test binary ended during example.com/shop.TestA' },
+    ]);
+  });
+
+  it.each([
+    ['t.Log("shelf is bare")', ['TestA/b']],
+    ['t.Error("shelf is bare")', ['TestA/b', 'TestA']],
+    [null, ['TestA/b', 'TestA']],
+  ])("lets the source decide on a parent's words: %s", async (call, expected) => {
+    const dir = workspace({
+      'junit.xml': `<testsuite>${failed('TestA/b', LOGGED)}${failed('TestA', '    shelf_test.go:2: shelf is bare\n')}</testsuite>`,
+      ...(call && { 'shelf_test.go': `func TestA(t *testing.T) {\n\t${call}\n}\n` }),
+    });
+    expect(testsIn((await triageDir(dir)).report)).toEqual(expected);
+  });
+
   it("gives what a test printed, and not go test's own lines, as the message", () => {
     const { failures } = read(`<testsuite>${failed('TestA', 'shelf.db is corrupt\n')}</testsuite>`);
     expect(failures).toMatchObject([{ message: 'shelf.db is corrupt' }]);

@@ -40,6 +40,15 @@ describe('beside a waived failure', () => {
     });
   });
 
+  it.each([
+    '  Parse errors: No plan found in TAP output',
+    'ERROR: file or directory not found: test_b.py',
+    '=== FAIL: . TestB (unknown)',
+  ])('the job blocks as stopped at %j', async (line) => {
+    const { incomplete } = await judge(`${WAIVED}${noise(3000)}${line}\n${noise(3000)}`);
+    expect(incomplete).toMatchObject([{ kind: 'stopped' }]);
+  });
+
   it('the totals of a discovered log count too', async () => {
     expect((await judge(`${WAIVED}5 tests, 1 failure\n`, { logs: [] })).ok).toBe(false);
   });
@@ -59,6 +68,11 @@ describe('beside a waived failure', () => {
     [
       "GoogleTest counts a suite's failure apart",
       'a.cc:4: Failure\nport in use\n[  FAILED  ] Shelf: SetUpTestSuite or TearDownTestSuite\n\n 1 FAILED TEST SUITE\n',
+      {},
+    ],
+    [
+      'gotestsum lists the failure below its package, and counts it again on a re-run',
+      'FAIL\nFAIL\tshop/a\t0.003s\nDONE 1 tests, 1 failure in 0.2s\n=== FAIL: a TestA (0.00s)\n    a_test.go:4: port in use\n=== FAIL: a TestA (re-run 1) (0.00s)\n    a_test.go:4: port in use\nDONE 2 runs, 2 tests, 2 failures in 0.4s\n',
       {},
     ],
     ['the step succeeded', `${WAIVED}5 tests, 1 failure\n`, { outcome: 'success' }],

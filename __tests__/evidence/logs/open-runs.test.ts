@@ -87,3 +87,15 @@ it("does not expect Maven's last word in Surefire's text report", async () => {
   const log = 'loads(shop.StoreTest)  Time elapsed: 0.01 s  <<< ERROR!\njava.io.IOException: no lamp\n';
   expect((await readLog(log)).failures).toMatchObject([{ test: 'shop.StoreTest.loads', stoppedRun: null }]);
 });
+
+it.each([
+  ['node:test', 'ℹ fail 0\n', '✖ a (1.5ms)\n  Error: no lamp\n'],
+  ['nextest', captured('nextest.log'), '  FAIL [   0.004s] shop counts\n'],
+  ['unittest', captured('unittest.log'), 'test_b (shop.T.test_b) ... '],
+])('follows a second run of %s after one that ended', async (tool, ended, killed) => {
+  expect(await unended(ended + killed)).toEqual([tool]);
+});
+
+it("finds a Go binary's last word after output without a line break", async () => {
+  expect(await unended('--- FAIL: TestA (0.00s)\n    a_test.go:3: no lamp\ndoneFAIL\n')).toEqual([]);
+});

@@ -1,4 +1,3 @@
-import type { Failure } from '../../model/failure.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
 
@@ -19,8 +18,6 @@ const CTEST_COULD_NOT_RUN: ReadonlySet<string | undefined> = new Set([
 ]);
 const ONLY_A_TIME = /^ time="[\d.]+"$/;
 const SUBTEST_COUNT = /^contains \d+ failed subtests?$/;
-const GO_EVENT = /^ *(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:FAIL|PASS|SKIP): ).*\n?/gm;
-const GO_TEST = /(?:^|\.)(?:Test|Fuzz)\w*(?:\/|$)/;
 const NODE_CAUSE = /^ {2}cause: (?=[^\n]*Error)/m;
 
 /** CTest fails the run over a test that it could not start, but reports that test as skipped. */
@@ -42,30 +39,6 @@ export function wasInterrupted(caseAttributes: string, suiteAttributes: string):
 export function withoutSubtestCount(problems: readonly TextElement[]): readonly TextElement[] {
   const last = problems.length > 1 ? problems.at(-1) : undefined;
   return last && SUBTEST_COUNT.test(messageOf(last.attributes) ?? '') ? problems.slice(0, -1) : problems;
-}
-
-/** gotestsum keeps `go test`'s own lines. Where a test logged nothing, they would pass for its message. */
-export function withoutGoEvents(trace: string): string {
-  return trace.startsWith('=== RUN ') && !trace.includes('.go:') ? trace.replace(GO_EVENT, '').trim() : trace;
-}
-
-/** Go fails a test with its subtests. One that says nothing itself has no cause but theirs. */
-export function withoutSilentParents(failures: Failure[]): Failure[] {
-  const isSilent = ({ test, trace, reportedMessage }: Failure): boolean =>
-    trace === '' && reportedMessage === 'Failed' && GO_TEST.test(test ?? '');
-  if (!failures.some(isSilent)) return failures;
-  /** For each test with a failed subtest, whether all of those passed on retry. */
-  const parents = new Map<string, boolean>();
-  for (const { test, passedOnRetry } of failures) {
-    for (const { index, input } of test?.matchAll(/\//g) ?? []) {
-      const parent = input.slice(0, index);
-      parents.set(parent, passedOnRetry && (parents.get(parent) ?? true));
-    }
-  }
-  return failures.filter((failure) => {
-    const recovered = parents.get(failure.test ?? '');
-    return recovered === undefined || !isSilent(failure) || (recovered && !failure.passedOnRetry);
-  });
 }
 
 /** `node --test` wraps what a test threw in an error of its own, and prints the real one as that error's `cause`. */

@@ -1,7 +1,7 @@
 import { createFailure, type Failure, type TestWindow } from '../../model/failure.js';
 import type { TestCounts } from '../../model/report.js';
 import { readFailureText } from '../../traces/read-failure.js';
-import { withoutSilentParents } from './dialects.js';
+import { withoutGoParents } from './go-reports.js';
 import type { CaseOutcome, Problem } from './test-case.js';
 
 /** One testcase element. Its window and its suite's output are filled in when the suite ends. */
@@ -38,7 +38,9 @@ function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnR
     evidence: { path: report, line: null },
     window: attempt.window,
     passedOnRetry,
-    stoppedRun: STOPPING_MESSAGES.get(problem.message) ?? null,
+    stoppedRun: problem.fatal
+      ? `the test binary ended during ${test}`
+      : (STOPPING_MESSAGES.get(problem.message) ?? null),
   });
 }
 
@@ -90,6 +92,6 @@ export class Tally {
       this.count(passed ? 'flaky' : 'failed');
       failures.push(failuresOf(attempts, passed));
     }
-    return { tests: this.counts, failures: withoutSilentParents(failures.flat()) };
+    return { tests: this.counts, failures: withoutGoParents(failures.flat()) };
   }
 }

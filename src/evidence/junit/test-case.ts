@@ -1,6 +1,7 @@
 import type { Location } from '../../model/frame.js';
-import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutGoEvents, withoutSubtestCount } from './dialects.js';
+import { isTodo, unescapeNodeName, unwrapNodeFailure, withoutSubtestCount } from './dialects.js';
 import { type ParsedElement, parseAttributes, parseElement, parseText } from './element.js';
+import { endedGoBinary, withoutGoEvents } from './go-reports.js';
 import type { HeldElements } from './held-elements.js';
 import type { TextElement } from './splitter.js';
 import { attributeReader } from './start-tag.js';
@@ -26,6 +27,8 @@ export interface Problem {
   trace: string;
   output: string;
   declared: Location | null;
+  /** The process that ran the tests ended with it. */
+  fatal?: boolean;
 }
 
 const statusOf = attributeReader('status');
@@ -83,12 +86,14 @@ export function problemsOf(raw: RawCase, suiteAttributes: string): Problem[] {
   }
   return withoutSubtestCount(raw.problems.elements).map((problem) => {
     const element = parseElement(problem.attributes, problem.content);
+    const trace = trimLines(element.text);
     return {
       test,
       testFile,
       type: element.attributes.type?.trim() || null,
       message: element.attributes.message?.trim() ?? '',
-      trace: withoutGoEvents(unwrapNodeFailure(trimLines(element.text))),
+      trace: withoutGoEvents(unwrapNodeFailure(trace)),
+      fatal: endedGoBinary(trace),
       output: element.output.trim() ? element.output : output,
       declared: declaredIn(element.attributes) ?? declaredIn(testcase),
     };

@@ -85,7 +85,10 @@ export class LogReading {
     const failures = this.entries.map(({ failure }) => failure).sort((a, b) => lineOf(a) - lineOf(b));
     const lasting = failures.filter(({ passedOnRetry }) => !passedOnRetry);
     const unexplainedStops = new Set<string>();
-    const stops = [...this.stops, ...this.openRuns.stops()].sort((a, b) => a.at - b.at);
+    const unended = this.openRuns.stops();
+    // A rule may waive the likeliest lines too.
+    if (this.guess && unended[0]) this.guess.failure.stoppedRun ??= unended[0].reason;
+    const stops = [...this.stops, ...unended].sort((a, b) => a.at - b.at);
     let after = 0;
     for (const { at, reason, foretold, unfinished } of stops) {
       while (after < lasting.length && lineOf(lasting[after] as Failure) <= at) after++;

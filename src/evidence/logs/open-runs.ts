@@ -5,7 +5,9 @@ import { anyOf, type RunBounds, type Stop } from './runners/runner.js';
 
 const BOUNDS = RUNNERS.flatMap((runner) => (runner.runs ?? []).map((bounds) => ({ runner, bounds })));
 export const CLOSES_FAILED_RUN = anyOf(...BOUNDS.flatMap(({ bounds }) => (bounds.byProgress ? [] : bounds.closing)));
-const ANY_BOUND = anyOf(...BOUNDS.flatMap(({ bounds }) => [bounds.underWay, bounds.closing]));
+const ANY_BOUND = anyOf(
+  ...BOUNDS.flatMap(({ bounds }) => [bounds.underWay, bounds.closing, bounds.listsUntil ?? []].flat()),
+);
 
 interface OpenRun {
   bounds: RunBounds;
@@ -32,9 +34,10 @@ export class OpenRuns {
       if (text === GAP) this.open = this.open.filter(({ bounds }) => !bounds.byProgress);
       if (!ANY_BOUND.test(text)) continue;
       for (const { runner, bounds } of BOUNDS) {
-        if (bounds.closing.test(text)) {
+        if (bounds.listsUntil?.test(text)) this.listing.delete(bounds);
+        else if (bounds.closing.test(text)) {
           this.close(bounds, lane);
-          if (bounds.listsAgain) this.listing.add(bounds);
+          if (bounds.listsUntil) this.listing.add(bounds);
         } else if (bounds.underWay.test(text)) {
           const quoted = passing[at] || (quotedBy[at] && quotedBy[at].sighting?.runner !== runner);
           if (quoted || this.listing.has(bounds) || (bounds.byProgress && !circumstances.named)) continue;

@@ -12,6 +12,9 @@ const BODY_END = anyOf(HEADER, BARE_HEADER, /^\s*(?:failures:|successes:|test re
 const STOPPED = /^(?:test \S+ \.\.\. )?error: (?:doc)?test failed, to rerun pass [`'](.*)[`']/;
 const PANIC = /thread '([^']+)'(?: \(\d+\))? panicked/;
 const SIGNALLED = /^\s*process didn't exit successfully: .*\(signal: /;
+/** The harness itself exits with 101. */
+const EXITED = /^\s*process didn't exit successfully: .*\(exit (?:status|code): (?!101\))/;
+const FAILS_FAST = 'cargo test stops at the first target that fails, unless it is given --no-fail-fast';
 const BEGUN = /^\s*test (\S+)(?: - should panic)? \.\.\.(?: |$)/;
 const ENDED = /(?:^|\.\.\. )(?:ok|FAILED|ignored|bench)\b|^\s*test result: |^\s*(?:Running|Doc-tests) /;
 const TEST_EVENT = anyOf(BEGUN, ENDED, STOPPED, NEXTEST);
@@ -91,7 +94,16 @@ export const cargo: Runner = {
   ),
   totals: /^\s*test result: FAILED|^\s*Summary \[/,
   repeatsTotals: true,
-  runs: [{ tool: 'cargo test', underWay: PROGRESS, closing: anyOf(/^\s*test result: FAILED/, STOPPED) }, NEXTEST_RUN],
+  runs: [
+    { tool: 'cargo test', underWay: anyOf(PROGRESS, /^[\w:]+ --- FAILED$/), closing: /^\s*test result: FAILED/ },
+    {
+      tool: 'cargo test',
+      underWay: /^test \S+ \.\.\.$/,
+      closing: anyOf(/^\s*test result: /, STOPPED, NEXTEST),
+      byProgress: true,
+    },
+    NEXTEST_RUN,
+  ],
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];
@@ -109,12 +121,10 @@ export const cargo: Runner = {
       const target = STOPPED.exec(line)?.[1];
       if (target) sightings.push(...diedIn(lines, start));
       // The documentation tests run last, and only --no-fail-fast ends with a list of targets.
-      if (target?.endsWith('--doc') === false)
-        stops.push({
-          at: start,
-          reason: 'cargo test stops at the first target that fails, unless it is given --no-fail-fast',
-        });
-      if (/^error: \d+ targets? failed:/.test(line)) stops = [];
+      if (target?.endsWith('--doc') === false) stops.push({ at: start, reason: FAILS_FAST });
+      if (/^error: \d+ targets? failed:/.test(line)) stops = stops.filter(({ reason }) => reason !== FAILS_FAST);
+      if (target && findLine(lines, start, start + MAX_SIGNAL_DISTANCE, EXITED) >= 0)
+        stops.push({ at: start, reason: 'a test binary exited before its last test' });
       if (SIGNALLED.test(line)) stops.push({ at: start, reason: 'a test binary was ended by a signal' });
       const test = HEADER.exec(line)?.[1] ?? BARE_HEADER.exec(line)?.[1];
       if (!test) continue;

@@ -7,13 +7,18 @@ const SIGNS: readonly (readonly [RegExp, string])[] = [
     /^\s*# Looks like you planned \d+ tests? but ran|Parse errors: Bad plan/,
     'a test file ran fewer tests than it planned',
   ],
+  [/^\s*Parse errors: No plan found/, 'a test file ended before its plan'],
+  [
+    /^ERROR: (?:file or directory not found: |usage: \S*(?:pytest|__main__))/,
+    'pytest was called wrongly, and ran no tests',
+  ],
   [/^Executed \d+ out of \d+ tests?: .*(?:was|were) skipped/, 'Bazel skipped tests'],
   [/^timeout: sending signal|^(?:Got )?exit code 124$|, returning 124$/, 'a command ran out of time'],
   [/^Killed$|^(?:Got )?exit code 137$/, 'a command was killed'],
   [/^Test Run Aborted|^\*\*\* RUN ABORTED \*\*\*/, 'the test run was aborted'],
   // RSpec, Minitest, node:test and Ginkgo go on to print their totals as usual.
   [
-    /^RSpec is shutting down|Interrupted\. Exiting\.\.\.$|^Interrupted while running:|^FAIL! - Interrupted by /,
+    /^RSpec is shutting down|(?:^[.EFS]*| = )Interrupted\. Exiting\.\.\.$|^Interrupted while running:|^FAIL! - Interrupted by /,
     'the test run was interrupted',
   ],
 ];
@@ -29,6 +34,9 @@ export const failFast: Runner = {
     'not run due to',
     'you planned',
     'Bad plan',
+    'No plan found',
+    'ERROR: file or',
+    'ERROR: usage',
     'Executed ',
     'sending signal',
     'exit code 124',

@@ -31,18 +31,26 @@ const BODY_END = anyOf(
 );
 
 const TOTALS = /^DONE \d+ (?:tests?|runs)\b/;
-const FAILED_END = anyOf(/^FAIL$/, TOTALS);
+/** A test's own output may end without a line break. */
+const BINARY_FAILED = /(?:^|[^\sA-Z_])FAIL$/;
+const FAILED_END = anyOf(BINARY_FAILED, TOTALS);
 const RUNS: readonly RunBounds[] = [
   { tool: 'go test', underWay: /^--- FAIL: /, closing: anyOf(FAILED_END, FAILED_PACKAGE) },
   // After a list of packages it says FAIL once more, but not in JSON, nor for the current folder alone.
   {
     tool: 'go test',
     underWay: FAILED_PACKAGE,
-    closing: anyOf(FAILED_END, /^g?make(?:\[\d+\])?: \*\*\* /, STEP_FAILED),
+    closing: anyOf(FAILED_END, STEP_FAILED),
     mayBeLast: ({ text, lane }, previous) =>
       lane === FAILED_PACKAGE.exec(text)?.[1] || /^exit status \d/.test(previous?.text ?? ''),
   },
-  { tool: 'go test', underWay: /^=== RUN /, closing: PACKAGE, byProgress: true, mayBeLast: ({ goTest }) => !goTest },
+  {
+    tool: 'go test',
+    underWay: /^=== RUN /,
+    closing: anyOf(PACKAGE, BINARY_FAILED, /PASS$/),
+    byProgress: true,
+    mayBeLast: ({ goTest }) => !goTest,
+  },
 ];
 
 const ENTRY = anyOf(/^\s*\S+\.go:\d+:(?: |$)/, TESTIFY);
@@ -152,6 +160,8 @@ function failedTest(
     const output = [...own, ...after];
     return { test, start: at, end: dumpEnd, trace: lines.slice(end, dumpEnd), output, stoppedRun: `${test} panicked` };
   }
+  if (SUMMED.test(lines[at] ?? '') && lines[at]?.endsWith('(unknown)'))
+    return { test, start: at, end, trace: said, output: after, stoppedRun: `the test binary ended during ${test}` };
   // A paste of -v output may lack the line that began the test. Without -v, a race is reported above all the results.
   const before = preamble.test === test || after.some((line) => RACE.test(line)) ? preamble.lines : [];
   const output = own.length > 0 ? own : before;
@@ -189,7 +199,7 @@ function failedPackage(
     heading < 0
       ? lines.slice(Math.max(start, at - MAX_BODY_LINES), at)
       : lines.slice(heading + 1, endOfBlock(lines, heading + 1, 50, ERRORS_END));
-  const finished = findLastLine(lines, Math.max(start, at - 4), at, /^FAIL$/) >= 0;
+  const finished = findLastLine(lines, Math.max(start, at - 4), at, BINARY_FAILED) >= 0;
   const stoppedRun = phase ? `${name} did not build` : finished ? null : `the tests of ${name} did not finish`;
   const running = finished || phase ? undefined : onlyRunningTest(output);
   return { test: running ?? name, start: phase ? at : start, end: at + 1, output, container: true, stoppedRun };
@@ -219,6 +229,7 @@ export const goTest: Runner = {
   needles: ['--- FAIL: ', '=== FAIL: ', 'FAIL\t', ' failed]', 'FAIL\n', '"FAIL\\', 'DONE '],
   marker: anyOf(/--- FAIL: /, SUMMED, FAILED_PACKAGE, TESTIFY),
   totals: TOTALS,
+  repeatsTotals: true,
   runs: RUNS,
   read(lines) {
     const sightings: Sighting[] = [];
@@ -232,6 +243,7 @@ export const goTest: Runner = {
     let inPackage: Sighting[] = [];
     let [packageStart, lastEvent, familyEnd] = [0, -1, 0];
     let preamble: Preamble = { start: 0, lines: [], test: '' };
+    const lastSummed = findLastLine(lines, 0, lines.length, SUMMED);
     const closePackage = (name: string | null): void => {
       for (const sighting of withParentsMarked(inPackage)) sightings.push({ ...sighting, testFile: name });
       [inPackage, current] = [[], undefined];
@@ -272,7 +284,9 @@ export const goTest: Runner = {
       } else if (PACKAGE.test(line)) {
         const failed = FAILED_PACKAGE.exec(line);
         closePackage(failed?.[1] ?? null);
-        if (failed) sightings.push(failedPackage(lines, packageStart, at, failed));
+        const whole = failed && failedPackage(lines, packageStart, at, failed);
+        // gotestsum lists what failed in it further down, and its totals count that.
+        if (whole && (whole.stoppedRun || lastSummed < at)) sightings.push(whole);
         packageStart = at + 1;
       } else {
         current?.push(line);

@@ -1,6 +1,6 @@
 import { endOfBlock, findLine, frameAt } from '../../../traces/trace.js';
 import { fromJUnit4Name } from './maven.js';
-import { anyOf, brief, matching, type RunBounds, type Runner, type Sighting } from './runner.js';
+import { anyOf, brief, matching, type RunBounds, type Runner, type Sighting, type Span } from './runner.js';
 
 /** A runner that names a failed test on one line, and says why below it. */
 interface Layout {
@@ -38,7 +38,9 @@ interface Layout {
   container?: boolean;
   stoppedRun?: string;
   /** For a runner that prints each failure as it happens: the line with which it ends, which its needles find. */
-  run?: Pick<RunBounds, 'closing' | 'listsAgain'>;
+  run?: Pick<RunBounds, 'closing' | 'listsUntil'>;
+  /** Heads the error of a test that was allowed to fail. */
+  excused?: RegExp;
 }
 
 const MAX_LINES = 200;
@@ -75,10 +77,12 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   },
   'node:test': {
     needles: ['✖ failing', 'ℹ fail '],
-    run: { closing: /^ℹ fail \d|^✖ failing tests:/, listsAgain: true },
+    // The dot reporter prints only the list.
+    run: { closing: /^ℹ fail [1-9]|^✖ failing tests:|^Failed tests:$/, listsUntil: /^\s*✔ / },
+    excused: /^\s*[✖⚠] \S.* \([\d.]+ms\) # /,
     closing: /^✖ failing tests:/,
     header: /^\s*✖ (?<test>\S.*) \([\d.]+ms\)$/,
-    end: /^\s*(?:[✔✖▶ℹ﹣]|test at )/,
+    end: /^\s*(?:[✔✖⚠▶ℹ﹣]|test at )/,
     below: /^\s+(?!'\d+ subtests? failed|[✔✖▶ℹ﹣])\S/,
     headsParents: true,
   },
@@ -252,6 +256,11 @@ function read(lines: readonly string[], layout: Layout, bodyEnd: RegExp): Sighti
   });
 }
 
+function excusedIn(lines: readonly string[], { excused }: Layout, bodyEnd: RegExp): Span[] {
+  const headings = excused ? [...matching(lines, excused)] : [];
+  return headings.map(([start]) => ({ start, end: endOfBlock(lines, start + 1, MAX_LINES, anyOf(bodyEnd, /^\S/)) }));
+}
+
 function withoutNames({ source }: RegExp): RegExp {
   return new RegExp(source.replace(/\(\?<\w+>/g, '(?:'));
 }
@@ -263,6 +272,6 @@ export const layoutRunners: readonly Runner[] = Object.entries(LAYOUTS).map(([to
     needles: layout.needles,
     marker: layout.marker ?? (layout.closing ? anyOf(header, layout.closing) : header),
     runs: layout.run ? [{ tool, underWay: header, ...layout.run }] : [],
-    read: (lines) => ({ sightings: read(lines, layout, bodyEnd) }),
+    read: (lines) => ({ sightings: read(lines, layout, bodyEnd), quiet: excusedIn(lines, layout, bodyEnd) }),
   };
 });

@@ -9,7 +9,7 @@ export const NEXTEST_RUN: RunBounds = {
   tool: 'nextest',
   underWay: /^\s*(?:TRY \d+ )?FAIL \[ *[\d.]+s\] /,
   closing: /^\s*Summary \[/,
-  listsAgain: true,
+  listsUntil: /^error: test run failed|^\s*Starting \d+ tests? across /,
 };
 const OUTPUT_END = anyOf(NEXTEST, /^\s*(?:Summary \[|Cancell?ing due to |error: test run failed)/);
 const MAX_TRIES = 100;

@@ -70,8 +70,8 @@ export interface RunBounds {
   closing: RegExp;
   /** `underWay` is a line of any test's progress. */
   byProgress?: boolean;
-  /** It repeats its failures below the closing line. */
-  listsAgain?: boolean;
+  /** Where it repeats its failures below the closing line: a line which shows that list to be over. */
+  listsUntil?: RegExp;
   /** Where a line of `underWay` needs no closing line. */
   mayBeLast?(line: Line, previous: Line | undefined): boolean;
 }

@@ -41,7 +41,10 @@ export const unittest: Runner = {
   ],
   marker: anyOf(HEADER, NOSE_HEADER, BEGUN, /^FAILED \((?:failures|errors)=/),
   totals: /^FAILED \((?:failures|errors)=/,
-  runs: [{ tool: 'unittest', underWay: PROGRESS, closing: /^FAILED \(/ }],
+  runs: [
+    { tool: 'unittest', underWay: PROGRESS, closing: /^FAILED \(/ },
+    { tool: 'unittest', underWay: /^test\w* \([\w.]+\) \.\.\.$/, closing: /^Ran \d+ tests? in /, byProgress: true },
+  ],
   read(lines) {
     const sightings: Sighting[] = [];
     for (const [start, line] of lines.entries()) {
