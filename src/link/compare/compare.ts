@@ -39,10 +39,10 @@ function describe({ a, b, test, place, named, agreement, sameCaller, sameStateme
   return `same ${shared.length > 0 ? `${shared.join(', ')} and ` : ''}${last}`.replace(/^same nearly/, 'nearly');
 }
 
-/** A paste that names no test, but shows the same statement of a file of tests. */
-function standsInForTest({ a, test, named, sameFile, sameLine, sameStatement }: Evidence): boolean {
+/** A paste that names no test, but shows the same line of a file of tests. A statement may recur in many of them. */
+function standsInForTest({ a, test, named, sameLine }: Evidence): boolean {
   const [inner] = a.places;
-  return test === 'unknown' && !named && sameFile && (sameLine || sameStatement) && !!inner && isAmongTests(inner);
+  return test === 'unknown' && !named && sameLine && !!inner && isAmongTests(inner);
 }
 
 function whyApart({ test, place, agreement, sameCaller }: Evidence): string {

@@ -1,27 +1,11 @@
 import type { ParentLog } from '../../../model/failure.js';
-import { escapeRegExp } from '../../../model/text.js';
 import { loggedByTest, ownEntries, statesFailure, TESTIFY } from '../../../traces/go-test-log.js';
 import { withoutRepeats } from '../../../traces/repeats.js';
 import { endOfBlock, findLastLine, findLine, indentOf } from '../../../traces/trace.js';
-import { STEP_FAILED } from '../endings.js';
-import {
-  anyOf,
-  MAX_BODY_LINES,
-  MAX_TEXT_LENGTH,
-  matching,
-  type RunBounds,
-  type Runner,
-  type Sighting,
-  type Span,
-} from './runner.js';
+import { DUMP_END, FAILED_PACKAGE, PACKAGE, RESULT, SUMMED, SWITCH } from './go-lines.js';
+import { failedPackage, RUNS, repeatedByGotestsum, TOTALS } from './go-package.js';
+import { anyOf, MAX_BODY_LINES, MAX_TEXT_LENGTH, type Runner, type Sighting, type Span } from './runner.js';
 
-const SWITCH = /(?:^|\s)=== (?:RUN|CONT|NAME|PAUSE) +(\S+)/;
-const RESULT = /(?:^\s*|\S)--- (FAIL|PASS|SKIP): (\S+)(?: \(|$)/;
-// gotestsum's closing list.
-const SUMMED = /^=== (FAIL): \S+ (\S+)(?: \(re-run \d+\))? \(/;
-const NAMED_BY_GOTESTSUM = anyOf(SUMMED, /^FAIL \S*Test\S* (?:\(re-run \d+\) )?\([\d.]+s\)$/);
-const FAILED_PACKAGE = /^FAIL\s+(\S+)\s+(?:[\d.]+s|\[(build|setup) failed\])$/;
-const PACKAGE = anyOf(FAILED_PACKAGE, /^(?:ok|\?)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[no test)/);
 const BODY_END = anyOf(
   SWITCH,
   RESULT,
@@ -29,29 +13,6 @@ const BODY_END = anyOf(
   PACKAGE,
   /^(?:FAIL|PASS)$|^exit status \d+$|^panic: |^fatal error: |^DONE \d/,
 );
-
-const TOTALS = /^DONE \d+ (?:tests?|runs)\b/;
-/** A test's own output may end without a line break. */
-const BINARY_FAILED = /(?:^|[^\sA-Z_])FAIL$/;
-const FAILED_END = anyOf(BINARY_FAILED, TOTALS);
-const RUNS: readonly RunBounds[] = [
-  { tool: 'go test', underWay: /^--- FAIL: /, closing: anyOf(FAILED_END, FAILED_PACKAGE) },
-  // After a list of packages it says FAIL once more, but not in JSON, nor for the current folder alone.
-  {
-    tool: 'go test',
-    underWay: FAILED_PACKAGE,
-    closing: anyOf(FAILED_END, STEP_FAILED),
-    mayBeLast: ({ text, lane }, previous) =>
-      lane === FAILED_PACKAGE.exec(text)?.[1] || /^exit status \d/.test(previous?.text ?? ''),
-  },
-  {
-    tool: 'go test',
-    underWay: /^=== RUN /,
-    closing: anyOf(PACKAGE, BINARY_FAILED, /PASS$/),
-    byProgress: true,
-    mayBeLast: ({ goTest }) => !goTest,
-  },
-];
 
 const ENTRY = anyOf(/^\s*\S+\.go:\d+:(?: |$)/, TESTIFY);
 const INDENTED_ENTRY = /^\s+\S+\.go:\d+:/;
@@ -63,8 +24,6 @@ const NAMED_BY_TESTIFY = /^\s*Test:\s+(\S+)/;
 const GOCHECK_TOTALS = /^OOPS: \d+ passed/;
 const RACE = /\.go:\d+: race detected during/;
 const [MAX_SUBTESTS, MAX_PARENT_LINES] = [1000, 500];
-const DUMP_END = anyOf(PACKAGE, SWITCH, RESULT);
-const ERRORS_END = anyOf(PACKAGE, /^# /);
 
 /** What `t.Log` and `t.Error` printed is indented, unless a paste lost that. */
 function logged(lines: readonly string[]): readonly string[] {
@@ -170,39 +129,6 @@ function failedTest(
   if ((trace.length > 0 && !runsSuite) || test.includes('/')) return { test, start: at, end, trace, output };
   // It logged nothing itself, so it may only be the entry to a suite of Ginkgo or gocheck.
   return { test, start: preamble.start, end, output: [...output, ...after], container: true };
-}
-
-/** With -v, the test that had begun and had no result when the binary ended, unless others ran beside it. */
-function onlyRunningTest(output: readonly string[]): string | undefined {
-  const last = findLastLine(output, 0, output.length, DUMP_END);
-  const parallel = findLine(output, 0, output.length, /^=== PAUSE /) >= 0;
-  return parallel ? undefined : SWITCH.exec(output[last] ?? '')?.[1];
-}
-
-/** gotestsum repeats a package's result in a form that any script might use. Its totals count what failed there. */
-function repeatedByGotestsum(lines: readonly string[]): Span[] {
-  if (!lines.some((line) => NAMED_BY_GOTESTSUM.test(line))) return [];
-  return [...matching(lines, /^FAIL \S+$/)].map(([start]) => ({ start, end: start + 1 }));
-}
-
-function failedPackage(
-  lines: readonly string[],
-  start: number,
-  at: number,
-  [, name = '', phase]: RegExpExecArray,
-): Sighting {
-  // `go vet` and the compiler head their errors with the package, and may print them well before its result.
-  const heading = phase
-    ? findLastLine(lines, at - MAX_BODY_LINES, at, new RegExp(`^# ${escapeRegExp(name)}(?: |$)`))
-    : -1;
-  const output =
-    heading < 0
-      ? lines.slice(Math.max(start, at - MAX_BODY_LINES), at)
-      : lines.slice(heading + 1, endOfBlock(lines, heading + 1, 50, ERRORS_END));
-  const finished = findLastLine(lines, Math.max(start, at - 4), at, BINARY_FAILED) >= 0;
-  const stoppedRun = phase ? `${name} did not build` : finished ? null : `the tests of ${name} did not finish`;
-  const running = finished || phase ? undefined : onlyRunningTest(output);
-  return { test: running ?? name, start: phase ? at : start, end: at + 1, output, container: true, stoppedRun };
 }
 
 /** A test fails with its subtests; it is a failure of its own only if it says so. Else its log goes with the next. */
