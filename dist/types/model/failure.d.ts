@@ -12,6 +12,8 @@ export interface TestWindow {
 export interface ParentLog {
     test: string;
     trace: string;
+    /** A report lists the parent as failed, so each entry counts unless the source shows that it only logs. */
+    presumed?: boolean;
 }
 /** A failure as the evidence shows it. Nothing in it is redacted or cut to size yet. */
 export interface Failure {

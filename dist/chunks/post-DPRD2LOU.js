@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as t,c as n}from"./chunk-AZZC2PIL.js";import"./chunk-6PNL6X6J.js";import"./chunk-ZT26KNPC.js";import{c as o}from"./chunk-7PORBEQ7.js";import"./chunk-4OZUQ7ZW.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-ACDK3PTV.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";async function c(){let r=t(i=>i==="mode"?"setup":""),{host:e}=await n(r,process.env,"the job is ending");await o(e)}export{c as runPost};

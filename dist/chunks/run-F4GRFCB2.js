@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-ML4K2P4A.js";import"./chunk-7PORBEQ7.js";import"./chunk-RHUZJA2J.js";import"./chunk-4GAKW2JD.js";import"./chunk-PQU2EFPT.js";import"./chunk-4OZUQ7ZW.js";import"./chunk-5DCHVCWW.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-ACDK3PTV.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};
