@@ -90,3 +90,8 @@ export function mayHoldSeveralChecks({ trace, parentLogs }: Failure): boolean {
     parentLogs !== undefined || trace.includes('.go:') || trace.includes(': Failure') || trace.includes('): error: ')
   );
 }
+
+/** The `stoppedRun` of a test that took its process with it. */
+export function endedDuring(test: string | null): string {
+  return `the test binary ended during ${test}`;
+}

@@ -171,3 +171,12 @@ export function complains(text: readonly string[]): boolean {
 export function statesFailure(lines: readonly string[]): boolean {
   return readEntries(lines).some(({ text }) => complains(text));
 }
+
+/** `TestA/b/c` gives `TestA` and `TestA/b`. */
+export function parentsOf(test: string | null): string[] {
+  const name = test ?? '';
+  const parents: string[] = [];
+  for (let slash = name.indexOf('/'); slash > 0; slash = name.indexOf('/', slash + 1))
+    parents.push(name.slice(0, slash));
+  return parents;
+}

@@ -1,4 +1,5 @@
 import type { Frame } from '../model/frame.js';
+import { fromPanic } from './goroutines.js';
 import { frameAt, MAX_STACK_FRAMES, type Trace, type TraceFormat } from './trace.js';
 
 const PANIC = /^\.\.\. Panic: (.*?)(?: \(PC=0x\w+\))?$/;
@@ -18,9 +19,7 @@ function readPanic(lines: readonly string[], start: number, said: string): Trace
     frames.push(frameAt(owner ? `${owner}.${name}` : name, file, line));
     end = at + 2;
   }
-  // A deferred function that panics again stands above the statement that first did.
-  const raised = frames.findLastIndex(({ function: name }) => name === 'runtime.gopanic');
-  return { type: 'panic', message: `panic: ${said}`, frames: frames.slice(raised + 1), start, end };
+  return { type: 'panic', message: `panic: ${said}`, frames: fromPanic(frames), start, end };
 }
 
 /** gocheck recovers from a test's panic, and prints the stack in a form of its own. */

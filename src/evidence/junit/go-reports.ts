@@ -1,5 +1,5 @@
 import type { Failure } from '../../model/failure.js';
-import { statesFailure } from '../../traces/go-test-log.js';
+import { parentsOf, statesFailure } from '../../traces/go-test-log.js';
 
 // gotestsum and go-junit-report put `go test`'s own output into a report, and call every failure "Failed".
 
@@ -21,17 +21,13 @@ function mayOnlyBeParent({ test, trace, reportedMessage, stoppedRun }: Failure):
   return reportedMessage === 'Failed' && !stoppedRun && TEST.test(test ?? '') && !statesFailure(trace.split('\n'));
 }
 
-function parentsOf({ test }: Failure): string[] {
-  return [...(test?.matchAll(/\//g) ?? [])].map(({ index, input }) => input.slice(0, index));
-}
-
 /** A test fails with its subtests. Unless it says why itself, its log goes with theirs, for the source to decide. */
 export function withoutGoParents(failures: Failure[]): Failure[] {
   if (!failures.some(mayOnlyBeParent)) return failures;
-  const parents = new Set(failures.flatMap(parentsOf));
+  const parents = new Set(failures.flatMap(({ test }) => parentsOf(test)));
   const subtestOf = new Map<string, Failure>();
   for (const failure of failures.filter(({ test }) => !parents.has(test ?? '')))
-    for (const name of parentsOf(failure))
+    for (const name of parentsOf(failure.test))
       if (subtestOf.get(name)?.passedOnRetry !== false) subtestOf.set(name, failure);
   return failures.filter((failure) => {
     const { test, trace, passedOnRetry } = failure;

@@ -1,4 +1,4 @@
-import { createFailure, type Failure, type TestWindow } from '../../model/failure.js';
+import { createFailure, endedDuring, type Failure, type TestWindow } from '../../model/failure.js';
 import type { TestCounts } from '../../model/report.js';
 import { readFailureText } from '../../traces/read-failure.js';
 import { withoutGoParents } from './go-reports.js';
@@ -38,9 +38,7 @@ function toFailure(problem: Problem, attempt: Attempt, report: string, passedOnR
     evidence: { path: report, line: null },
     window: attempt.window,
     passedOnRetry,
-    stoppedRun: problem.fatal
-      ? `the test binary ended during ${test}`
-      : (STOPPING_MESSAGES.get(problem.message) ?? null),
+    stoppedRun: problem.fatal ? endedDuring(test) : (STOPPING_MESSAGES.get(problem.message) ?? null),
   });
 }
 

@@ -1,13 +1,10 @@
 import { ENDING } from '../../evidence/logs/endings.js';
+import { anyOf } from '../../evidence/logs/runners/runner.js';
 import { failedTestsCountedBy } from '../../evidence/logs/totals.js';
 
 // What a line is, told by its shape alone. The readers are exact and know some formats; this is rough and knows none.
 
-function oneOf(...patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'));
-}
-
-const FRAME = oneOf(
+const FRAME = anyOf(
   // at store.load(Store.java:9), at /src/store.js:9:1, load() at store.cc:9
   /(?:^|[\s|│:])at [^\s(]{1,300} ?\(|(?:^\W{0,9}|\) )at \S{1,300}:\d|\(\w{1,99}\.(?:java|kt|scala):\d+\)$/,
   // File "store.py", line 9, store.py:9: in load, store.rb:9:in `load'
@@ -19,20 +16,20 @@ const FRAME = oneOf(
   /^(?:created by )?[\w/-]+(?:\.|::)[\w/(*)[\].:~<>-]+?(?:\([^()]*\)| in goroutine \d+)$/,
   /^\W{0,9}\S{1,300}\.\w{1,3}:\d+(?::\d+)?(?: \+0x[0-9a-f]+)?$/,
 );
-const FOREIGN = oneOf(
+const FOREIGN = anyOf(
   /\b(?:java|javax|jdk|sun|junit|testng|scala|scalatest|gradle|surefire|opentest4j|assertj|mockito|awaitility)\./,
   /\b(?:Xunit|System|runtime|testing|reflect|sync)\.|\b(?:std|core|testing)::/,
   /node:|node_modules|\/rustc\/|\/(?:go|x64)\/src\/(?!\w+\.\w+\/)|\/gems\/|libc[.-]|libpthread|gtest\.cc/,
   /lib\/python[\d.]+\/(?!site-|dist-)|_pytest|pluggy/,
 );
 /** A listing holds the messages of statements that did not fail. */
-const SOURCE = oneOf(
+const SOURCE = anyOf(
   /^>? ?\d{1,6} ?\||^> {2}|^(?:async def|def|class|import|return|await|assert|const|let|var) |^self\.|^@\w+(?:[.(]|$)/,
   /^(?:if|elif|for|while|with|except)\b.*(?::$|: \w)|\b(?:raise|throw new) [\w.]+\(|^[a-z_][\w.]* = \S|\);$|\) \{$|^f?["'].*["'],?$/,
 );
 const PASSED = /\bPASS(?:ED)?\b|\[ +OK +\]|\.\.\. ok$|^\W{0,9}ok\b|[✓✔]|\bSKIP(?:PED)?\b|\bSUCCESS\b/;
 /** A runner's headings, progress and advice, which stand around any failure. */
-const FURNITURE = oneOf(
+const FURNITURE = anyOf(
   /^[-=_!]{3,} .* [-=_!]{3,}$|^\[(?: +(?:RUN|FAILED) +|[-=]{10})\]|^(?:=== [A-Z]+|--- FAIL:|FAIL|ok)\s|^FAIL$|^not ok \d/,
   /^(?:FAILED|ERROR) \S+\.py::|^(?:FAIL|ERROR): \w+ \(|^Ran \d+ |^Traceback \(|^test \S+ \.\.\. FAILED$|^failures:$/,
   /^note: |^error: test failed, to rerun|^g?make(?:\[\d+\])?: \*\*\* |^Error Trace:|^Test: {2}|<<< (?:FAILURE|ERROR)!|^Cleaning up /,

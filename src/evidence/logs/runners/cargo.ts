@@ -1,3 +1,4 @@
+import { endedDuring } from '../../../model/failure.js';
 import { rust } from '../../../traces/rust.js';
 import { endOfBlock, findLastLine, findLine } from '../../../traces/trace.js';
 import { NEXTEST, NEXTEST_NEEDLES, NEXTEST_RUN, withNextest } from './nextest.js';
@@ -62,7 +63,7 @@ function diedIn(lines: readonly string[], stopped: number): Sighting[] {
   if (!begun || !test || ENDED.test(lines[start] ?? '')) return [];
   const end = Math.max(stopped, findLine(lines, stopped, stopped + MAX_SIGNAL_DISTANCE, SIGNALLED)) + 1;
   const output = [lines[start]?.slice(begun.length) ?? '', ...lines.slice(start + 1, stopped)];
-  return [{ test, start, end, output, container: true, stoppedRun: `the test binary ended during ${test}` }];
+  return [{ test, start, end, output, container: true, stoppedRun: endedDuring(test) }];
 }
 
 /** With --nocapture on one thread, what a test prints stands between its name and its result. */

@@ -5,6 +5,7 @@ import { anyOf, brief, type Runner, type Sighting, type Span, type Stop } from '
 const RESULT =
   /^ ?(?:(\d+)\/(\d+) )?Test #(\d+): (\S.*?) \.*(?: ?(Passed)|([A-Z][a-z]+ [a-z]+)?\*\*\*(.{1,200}?)) [\d.]+ sec$/;
 const FAILED_RESULT = /^\s*(?:\d+\/\d+ +)?Test +#\d+: .*\*\*\*/;
+const TOTALS = /^\s*\d+% tests passed, /;
 const LIST = /^\s*The following tests FAILED:/;
 const LISTED =
   /^\s*\d+ - (\S.*?) \((Failed|Timeout|SEGFAULT|ILLEGAL|NUMERICAL|OTHER_FAULT|BAD_COMMAND|Not Run|Exit code \w+|(?:Subprocess|Child) \w+|SIG\w+)\)/;
@@ -18,8 +19,8 @@ function describe(status: string): string {
 export const ctest: Runner = {
   needles: ['***Failed', '***Timeout', '***Exception', '***Not Run', 'tests FAILED:'],
   marker: anyOf(FAILED_RESULT, LIST, LISTED, /^\s*\d+\/\d+ +Test +#/),
-  totals: /^\s*\d+% tests passed, /,
-  runs: [{ tool: 'CTest', underWay: FAILED_RESULT, closing: /^\s*\d+% tests passed, / }],
+  totals: TOTALS,
+  runs: [{ tool: 'CTest', underWay: FAILED_RESULT, closing: TOTALS }],
   read(lines) {
     const sightings: Sighting[] = [];
     const quiet: Span[] = [];

@@ -1,5 +1,5 @@
-import type { ParentLog } from '../../../model/failure.js';
-import { loggedByTest, ownEntries, statesFailure, TESTIFY } from '../../../traces/go-test-log.js';
+import { endedDuring, type ParentLog } from '../../../model/failure.js';
+import { loggedByTest, ownEntries, parentsOf, statesFailure, TESTIFY } from '../../../traces/go-test-log.js';
 import { withoutRepeats } from '../../../traces/repeats.js';
 import { endOfBlock, findLastLine, findLine, indentOf } from '../../../traces/trace.js';
 import { DUMP_END, FAILED_PACKAGE, PACKAGE, RESULT, SUMMED, SWITCH } from './go-lines.js';
@@ -120,7 +120,7 @@ function failedTest(
     return { test, start: at, end: dumpEnd, trace: lines.slice(end, dumpEnd), output, stoppedRun: `${test} panicked` };
   }
   if (SUMMED.test(lines[at] ?? '') && lines[at]?.endsWith('(unknown)'))
-    return { test, start: at, end, trace: said, output: after, stoppedRun: `the test binary ended during ${test}` };
+    return { test, start: at, end, trace: said, output: after, stoppedRun: endedDuring(test) };
   // A paste of -v output may lack the line that began the test. Without -v, a race is reported above all the results.
   const before = preamble.test === test || after.some((line) => RACE.test(line)) ? preamble.lines : [];
   const output = own.length > 0 ? own : before;
@@ -133,12 +133,7 @@ function failedTest(
 
 /** A test fails with its subtests; it is a failure of its own only if it says so. Else its log goes with the next. */
 function withParentsMarked(sightings: readonly Sighting[]): Sighting[] {
-  const parents = new Set<string>();
-  for (const { test } of sightings) {
-    const name = test ?? '';
-    for (let slash = name.indexOf('/'); slash > 0; slash = name.indexOf('/', slash + 1))
-      parents.add(name.slice(0, slash));
-  }
+  const parents = new Set(sightings.flatMap(({ test }) => parentsOf(test)));
   let logs: ParentLog[] = [];
   return sightings.map((sighting) => {
     const { test, stoppedRun, trace = [] } = sighting;

@@ -1,3 +1,4 @@
+import { endedDuring } from '../../../model/failure.js';
 import { findTraces } from '../../../traces/find-traces.js';
 import { withoutRepeats } from '../../../traces/repeats.js';
 import { endOfBlock, findLastLine, findLine, frameAt } from '../../../traces/trace.js';
@@ -66,7 +67,7 @@ function failed(lines: readonly string[], test: string | null, start: number, en
 
 function neverEnded(lines: readonly string[], test: string, start: number): Sighting {
   const sighting = failed(lines, test, start, endOfBlock(lines, start + 1, lines.length, OUTSIDE_THE_BINARY));
-  const stoppedRun = `the test binary ended during ${test}`;
+  const stoppedRun = endedDuring(test);
   if (sighting.trace?.length) return { ...sighting, stoppedRun, unfinished: true };
   const output = sighting.output ?? [];
   const crashes = findTraces(output, false).filter((trace) => trace.crash);
