@@ -43,6 +43,10 @@ describe('beside a waived failure', () => {
   it.each([
     '  Parse errors: No plan found in TAP output',
     'ERROR: file or directory not found: test_b.py',
+    'ERROR: usage: pytest [options] [file_or_dir]',
+    'ERROR: usage: python -m pytest [options] [file_or_dir]',
+    'Interrupted while running:',
+    'FAIL! - Interrupted by User -- 1 Passed | 0 Failed',
     '=== FAIL: . TestB (unknown)',
   ])('the job blocks as stopped at %j', async (line) => {
     const { incomplete } = await judge(`${WAIVED}${noise(3000)}${line}\n${noise(3000)}`);

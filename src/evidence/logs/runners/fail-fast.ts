@@ -9,7 +9,7 @@ const SIGNS: readonly (readonly [RegExp, string])[] = [
   ],
   [/^\s*Parse errors: No plan found/, 'a test file ended before its plan'],
   [
-    /^ERROR: (?:file or directory not found: |usage: \S*(?:pytest|__main__))/,
+    /^ERROR: (?:file or directory not found: |usage: \S*(?: -m )?(?:pytest|__main__))/,
     'pytest was called wrongly, and ran no tests',
   ],
   [/^Executed \d+ out of \d+ tests?: .*(?:was|were) skipped/, 'Bazel skipped tests'],
