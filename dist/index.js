@@ -1,2 +1,2 @@
 import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{qb as r}from"./chunks/chunk-6GHHFRV3.js";import{a as e}from"./chunks/chunk-3VOKBZ3Y.js";import"./chunks/chunk-55CDFFVJ.js";export{e as UsageError,r as triage};
+import{sb as r}from"./chunks/chunk-BKWOIJ37.js";import{a as e}from"./chunks/chunk-3VOKBZ3Y.js";import"./chunks/chunk-55CDFFVJ.js";export{e as UsageError,r as triage};

@@ -61,3 +61,5 @@ export type IdentifiedFailure = Failure & Identity;
 export declare function createFailure(fields: Pick<Failure, 'source' | 'message'> & Partial<Failure>): Failure;
 /** Whether it is of a GoogleTest or Go test, which may have gone on after a failed check. */
 export declare function mayHoldSeveralChecks({ trace, parentLogs }: Failure): boolean;
+/** The `stoppedRun` of a test that took its process with it. */
+export declare function endedDuring(test: string | null): string;

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-HJ3NOAOC.js";import"./chunk-BCCLHRHG.js";import"./chunk-HOIQZOIH.js";import"./chunk-6GHHFRV3.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{a as placesLoggedBy,b as withFurtherChecks};

@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{b as t,c as n}from"./chunk-N27SLREP.js";import"./chunk-DORF7U6J.js";import"./chunk-ZT26KNPC.js";import{c as o}from"./chunk-TL2FNIN6.js";import"./chunk-BFOVLYIF.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-BKWOIJ37.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";async function c(){let r=t(i=>i==="mode"?"setup":""),{host:e}=await n(r,process.env,"the job is ending");await o(e)}export{c as runPost};

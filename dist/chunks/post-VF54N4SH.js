@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as t,c as n}from"./chunk-ZF2WGSVU.js";import"./chunk-CC64SVVA.js";import"./chunk-ZT26KNPC.js";import{c as o}from"./chunk-IZTD2RU3.js";import"./chunk-Z2I2BESV.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-6GHHFRV3.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";async function c(){let r=t(i=>i==="mode"?"setup":""),{host:e}=await n(r,process.env,"the job is ending");await o(e)}export{c as runPost};

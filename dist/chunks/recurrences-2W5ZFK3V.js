@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{b as a,c as b,d as c,e as d}from"./chunk-B7MMITPX.js";import"./chunk-RWU6UYQL.js";import"./chunk-B637BJ5P.js";import"./chunk-HAJF2Z77.js";import"./chunk-7I3QLPIW.js";import"./chunk-6Y6M2SP6.js";import"./chunk-XX4GYOKI.js";import"./chunk-NM77ZFLF.js";import"./chunk-BKWOIJ37.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{d as reportRecurrences,a as resolveIssues,c as tallyStarter,b as unlessOutOfReach};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as a,c as b,d as c,e as d}from"./chunk-XOJH2LEG.js";import"./chunk-UTSRS3BN.js";import"./chunk-B637BJ5P.js";import"./chunk-HAJF2Z77.js";import"./chunk-7I3QLPIW.js";import"./chunk-T3T7M4IM.js";import"./chunk-XX4GYOKI.js";import"./chunk-NM77ZFLF.js";import"./chunk-6GHHFRV3.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{d as reportRecurrences,a as resolveIssues,c as tallyStarter,b as unlessOutOfReach};

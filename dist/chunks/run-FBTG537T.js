@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-TEKZQYEU.js";import"./chunk-IZTD2RU3.js";import"./chunk-UPPH2HF3.js";import"./chunk-4GAKW2JD.js";import"./chunk-ZC5KIH5V.js";import"./chunk-Z2I2BESV.js";import"./chunk-4635DXMG.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-6GHHFRV3.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};

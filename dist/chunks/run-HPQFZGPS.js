@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{a,b}from"./chunk-RRTUIVAA.js";import"./chunk-TL2FNIN6.js";import"./chunk-AIHJ37TX.js";import"./chunk-4GAKW2JD.js";import"./chunk-SO6S2HM7.js";import"./chunk-BFOVLYIF.js";import"./chunk-6BJG54E7.js";import"./chunk-CHBY2E3L.js";import"./chunk-DA75J7ZY.js";import"./chunk-BKWOIJ37.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";export{a as runAndCapture,b as runInJob};

@@ -1,0 +1,3 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{a}from"./chunk-KA4WMRPM.js";import{d as g,e as l,g as p,h as f}from"./chunk-WRAPNVUS.js";import"./chunk-7JIMCGB5.js";import"./chunk-I44FY2P3.js";import"./chunk-FIQHVWJY.js";import{c as n,d as m}from"./chunk-MC4DYXHU.js";import"./chunk-ZXZNG32H.js";import"./chunk-3NDVPNUD.js";import"./chunk-XX4GYOKI.js";import{tb as e,ub as s}from"./chunk-BKWOIJ37.js";import"./chunk-3VOKBZ3Y.js";import"./chunk-55CDFFVJ.js";function b(r,{store:t,filter:c,limit:h,json:y,log:u}){n(t);let o=l(m.readFailed(t,u,g(r)),r,c),i=o.slice(0,h);if(!y)return e(a(i,o.length,r));let H=i.map(d=>f(d,r));return`${s({schemaVersion:p,total:o.length,causes:H})}
+`}export{b as searchCommand};
